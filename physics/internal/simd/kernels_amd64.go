@@ -1,0 +1,44 @@
+package simd
+
+import (
+	"math"
+
+	"golang.org/x/sys/cpu"
+)
+
+func accelerated() []*kernelSet {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA || !cpu.X86.HasBMI2 {
+		return nil
+	}
+	sets := []*kernelSet{{
+		name: "avx2", lanes: 8,
+		product:     []productStrip{product8AVX2, product16AVX2, product24AVX2},
+		signProduct: []signStrip{signProduct8AVX2, signProduct16AVX2, signProduct24AVX2, signProduct32AVX2},
+		tanh:        tanhAVX2, sample: sampleAVX2, step: stepAVX2, transpose: transposeAVX2, metropolis: metropolisAVX2,
+	}}
+	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ {
+		sets = append(sets, &kernelSet{
+			name: "avx512", lanes: 16,
+			product:     []productStrip{product16AVX512, product32AVX512, product48AVX512, product64AVX512},
+			signProduct: []signStrip{signProduct16AVX512, signProduct32AVX512, signProduct48AVX512, signProduct64AVX512},
+			tanh:        tanhAVX512, sample: sampleAVX512, step: stepAVX512, transpose: transposeAVX2, metropolis: metropolisAVX512,
+		})
+	}
+	return sets
+}
+
+// constants has a vector for each name in gen/activation.go, in that order.
+var constants = func() []float32 {
+	values := []float32{
+		tanhLimit, -tanhLimit, 1, p1, p2, p3, q1, q2, q3, 0x1p-31,
+		math.Float32frombits(hashFirst), math.Float32frombits(hashSecond), math.Float32frombits(8), math.Float32frombits(16),
+	}
+	table := aligned[float32](Lanes * (len(values) + 1))
+	for lane := range Lanes {
+		for i, value := range values {
+			table[i*Lanes+lane] = value
+		}
+		table[len(values)*Lanes+lane] = math.Float32frombits(uint32(lane))
+	}
+	return table
+}()
