@@ -46,7 +46,7 @@ func TestCorrelatorAgainstAPlainSum(t *testing.T) {
 func TestSamplersAgainstEnumeration(t *testing.T) {
 	const temperature, rows = 3.5, 60000
 	plan, g := Plan{3, []float64{temperature}, rows, 1}, spins.NewSquare(spins.Grid, 3)
-	weights, energy := make([]float64, 512), EnergyOn(g)
+	weights, energy := make([]float64, 512), EnergyOn(spins.Layout{Geometry: g})
 	for state := range weights {
 		weights[state] = math.Exp(-9 * energy(gf2.Vector{uint64(state)}) / temperature)
 	}
@@ -81,7 +81,7 @@ func TestConfigurationsInAWordAreIndependent(t *testing.T) {
 	for _, temperature := range []float64{0.5, Critical, 30} {
 		s, err := Quench(t.Context(), crew, Plan{8, []float64{temperature}, rows, 1})
 		reference.OK(t, err)
-		energy := EnergyOn(s.Geometry)
+		energy := EnergyOn(s.Layout)
 		pairs := func(gap int) (a, b, overlapSquared []float64) {
 			for row := range rows {
 				if row&gap == 0 {
@@ -133,7 +133,7 @@ func TestThermometersAgree(t *testing.T) {
 	reference.OK(t, err)
 	measured, err := Measure(t.Context(), crew, s)
 	reference.OK(t, err)
-	curve, energy := NewThermometer(measured), EnergyOn(s.Geometry)
+	curve, energy := NewThermometer(measured), EnergyOn(s.Layout)
 	if _, low := curve.Read(-2); low != AtMost || !slices.IsSorted(curve.Energies) {
 		t.Errorf("below the range reads %q; energies %v", low, curve.Energies)
 	}

@@ -39,7 +39,7 @@ type example struct {
 // TrainNetwork learns from the listed rows, at temperatures spread evenly in energy.
 func TrainNetwork(ctx context.Context, s *spins.Samples, rows []int, curve Thermometer, seed uint64) (*Network, error) {
 	n := &Network{geometry: s.Geometry}
-	groups := classes(s.ByTemperature(rows), curve)
+	groups := curve.Spread(s.ByTemperature(rows), mostClasses)
 	var examples []example
 	for class, group := range groups {
 		n.temperatures = append(n.temperatures, group.Temperature)
@@ -62,23 +62,6 @@ func TrainNetwork(ctx context.Context, s *spins.Samples, rows []int, curve Therm
 		return crossEntropy(gradient, weights, examples)
 	}, func([]float64) error { return ctx.Err() })
 	return n, err
-}
-
-func classes(groups []spins.Group, curve Thermometer) (picked []spins.Group) {
-	if len(groups) <= mostClasses {
-		return groups
-	}
-	next := 0
-	for _, energy := range floats.Span(make([]float64, mostClasses), curve.Energies[0], curve.Energies[len(curve.Energies)-1]) {
-		t, _ := curve.Read(energy)
-		for next < len(groups)-1 && groups[next].Temperature < t {
-			next++
-		}
-		if len(picked) == 0 || picked[len(picked)-1].Temperature != groups[next].Temperature {
-			picked = append(picked, groups[next])
-		}
-	}
-	return picked
 }
 
 // shares returns how often each pattern occurs, which is all that a convolution

@@ -59,10 +59,21 @@ func (c Correlator) Mean(row gf2.Vector) float64 {
 	return 1 - float64(opposite)/float64(c.sites)
 }
 
-// EnergyOn returns the function that gives a configuration's energy per site.
-func EnergyOn(g spins.Geometry) func(row gf2.Vector) float64 {
-	c := NewCorrelator(g, 1)
-	return func(row gf2.Vector) float64 { return -2 * c.Mean(row) }
+// EnergyOn returns the function that gives a configuration's energy per site, over the
+// nearest neighbours of any layout.
+func EnergyOn(l spins.Layout) func(row gf2.Vector) float64 {
+	if l.IsGrid() {
+		c := NewCorrelator(l.Geometry, 1)
+		return func(row gf2.Vector) float64 { return -2 * c.Mean(row) }
+	}
+	bonds := l.Bonds()
+	return func(row gf2.Vector) float64 {
+		var opposite uint64
+		for _, bond := range bonds {
+			opposite += row.Bit(bond[0]) ^ row.Bit(bond[1])
+		}
+		return (2*float64(opposite) - float64(len(bonds))) / float64(l.Sites())
+	}
 }
 
 // Magnetisation is the mean spin.
@@ -98,9 +109,9 @@ const blocks = 40
 
 func first(means []float64) float64 { return means[0] }
 
-// Measure returns the observables at each temperature of samples on a grid.
+// Measure returns the observables at each temperature.
 func Measure(ctx context.Context, crew work.Crew, s *spins.Samples) ([]Observables, error) {
-	groups, energy, n := s.ByTemperature(spins.Range(s.Rows)), EnergyOn(s.Geometry), float64(s.Sites())
+	groups, energy, n := s.ByTemperature(spins.Range(s.Rows)), EnergyOn(s.Layout), float64(s.Sites())
 	all := make([]Observables, len(groups))
 	return all, crew.Each(ctx, len(groups), func(g int) error {
 		rows, t := groups[g].Rows, groups[g].Temperature

@@ -47,7 +47,7 @@ func TestShotsFollowTheBornRule(t *testing.T) {
 	for _, letters := range []string{"zzzz", "yyyy", "xxyy", "yzyx"} {
 		bases, err := spins.ParseBases(letters, n)
 		reference.OK(t, err)
-		p, some := g.Probabilities(spins.Range(n), bases), s.InBasis(bases)
+		p, some := g.Probabilities(spins.Range(n), bases), s.InBasis(spins.Range(n), bases)
 		reference.ChiSquared(t, letters, some.Histogram(spins.Range(some.Rows)), p)
 	}
 	pair := g.Probabilities([]int{0, 1}, []spins.Basis{spins.Y, spins.Y})

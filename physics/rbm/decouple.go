@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat/combin"
+
+	"spinscope/physics/spins"
 )
 
 // MaxDecoupled is the most sites in a term that Decouple takes.
@@ -23,10 +25,7 @@ func InSpins(terms []Coupling, v Variables) (merged []Coupling) {
 			continue
 		}
 		for _, subset := range Sets(len(sites), len(sites)) {
-			for i, k := range subset {
-				subset[i] = sites[k]
-			}
-			all = append(all, Coupling{subset, math.Ldexp(term.Value, -len(sites)) * float64(1-len(subset)%2*2)})
+			all = append(all, Coupling{pick(sites, subset), math.Ldexp(term.Value, -len(sites)) * float64(1-len(subset)%2*2)})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Coupling) int {
@@ -99,3 +98,35 @@ func auxiliaryWeight(k int, target float64) float64 {
 	}
 	return high
 }
+
+// Residual is the largest difference between the spin couplings of m and the terms. It
+// traces each hidden unit over the few spins that it touches, so it suits what Decouple builds.
+func (m *Machine) Residual(terms []Coupling) (largest float64) {
+	var differences []Coupling
+	for _, term := range terms {
+		differences = append(differences, Coupling{term.Sites, -term.Value})
+	}
+	for site, a := range m.A() {
+		differences = append(differences, Coupling{[]int{site}, a})
+	}
+	for j, b := range m.B() {
+		var sites []int
+		var weights []float64
+		for site, w := range m.Unit(j) {
+			if w != 0 {
+				sites, weights = append(sites, site), append(weights, w)
+			}
+		}
+		alone := &Machine{len(sites), 1, slices.Concat(weights, make([]float64, len(sites)), []float64{b})}
+		all := alone.AllCouplings(Spin)
+		for _, subset := range Sets(len(sites), len(sites)) {
+			differences = append(differences, Coupling{pick(sites, subset), all[SetIndex(subset)]})
+		}
+	}
+	for _, difference := range InSpins(differences, Spin) {
+		largest = max(largest, math.Abs(difference.Value))
+	}
+	return largest
+}
+
+func pick(sites, places []int) []int { return spins.Layout{Columns: sites}.ColumnsOf(places) }

@@ -2,6 +2,7 @@ package rbm
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"sync"
@@ -96,14 +97,16 @@ func trainExactly(ctx context.Context, crew work.Crew, m *monitor, state State, 
 		}
 		for _, run := range runs {
 			if state.Start == 0 || run.BestLoss < state.BestLoss {
-				state.Best, state.Current, state.BestLoss, state.BestUpdate = run.Current, run.Current, run.BestLoss, run.Update
-				state.History, state.Snapshots = run.History, run.Snapshots
+				state.Best, state.Current, state.BestLoss, state.BestUpdate = run.Current, run.Current, run.BestLoss, run.BestUpdate
+				state.History, state.Snapshots, state.Guarded = run.History, run.Snapshots, run.Outcome == Overfitted
 			}
 			state.Start++
 			state.Update += run.Update
 		}
 	}
-	state.Outcome = Finished
+	if state.Outcome = Finished; state.Guarded {
+		state.Outcome = Overfitted
+	}
 	return state, nil
 }
 
@@ -131,15 +134,24 @@ func (m *monitor) descendFrom(ctx context.Context, state State, start, iteration
 				return err
 			}
 		}
+		if run.Outcome == Overfitted {
+			return errOverfitted
+		}
 		return report()
 	})
-	run.Current, run.BestLoss = reached, loss
-	if err != nil || run.History[len(run.History)-1].Update == run.Update {
-		return err
+	if run.Current = reached; err == nil && run.History[len(run.History)-1].Update != run.Update {
+		run.Outcome = Finished
+		err = m.record(ctx, work.Crew{}, run)
 	}
-	run.Outcome = Finished
-	return m.record(ctx, work.Crew{}, run)
+	if run.Outcome == Overfitted { // it competes with its best test loss
+		run.Current = run.Best
+		return nil
+	}
+	run.BestLoss, run.BestUpdate = loss, run.Update
+	return err
 }
+
+var errOverfitted = errors.New("overfitted")
 
 // startingMachine draws hidden biases too, without which odd orders have no gradient
 // on symmetric data.

@@ -78,7 +78,8 @@ func (m *monitor) record(ctx context.Context, crew work.Crew, state *State) erro
 // drawing away from the training loss. Noisy updates raise both losses together.
 func (m *monitor) overfitting(state *State) bool {
 	margin := overfitMargin * float64(m.samples.Sites())
-	worse := func(p Point) bool { return p.Test > state.BestLoss+margin && p.Test > p.Train+margin }
+	chance := 3 / math.Sqrt(float64(len(m.test))) // the gap that two finite sets of rows have anyway
+	worse := func(p Point) bool { return p.Test > state.BestLoss+margin && p.Test > p.Train+margin+chance }
 	n := len(state.History)
 	return worse(state.History[n-1]) && (state.Outcome == Finished || worse(state.History[n-2]))
 }

@@ -83,6 +83,7 @@ type State struct {
 	Best       *Machine `json:"-"`
 	BestUpdate int      `json:"best_update"`
 	BestLoss   float64  `json:"best_loss"`
+	Guarded    bool     `json:"guarded"` // the guard ended the best start of Exact
 
 	Current   *Machine   `json:"-"`
 	Velocity  *Machine   `json:"-"`

@@ -85,3 +85,16 @@ func (u *updater) advance(ctx context.Context, crew work.Crew, team *work.Team, 
 	}
 	return err
 }
+
+// Pace measures how long one stochastic update takes on one core.
+func Pace(s Settings, visible int) (time.Duration, error) {
+	state, team := NewState(s, visible, ""), work.NewTeam(1)
+	u := newUpdater(&state, spins.New(spins.NewLine(visible), 1), []int{0}, 1)
+	done, start := 0, time.Now()
+	for ; done < 2 || time.Since(start) < 30*time.Millisecond; done++ {
+		if err := u.run(team, done, done+1); err != nil {
+			return 0, err
+		}
+	}
+	return time.Since(start) / time.Duration(done), nil
+}

@@ -16,8 +16,8 @@ import (
 // The limits on one set of samples.
 const (
 	MaxSites = 1 << 18
-	MaxRows  = 100_000_000
-	MaxSpins = 1 << 34 // rows × sites
+	MaxRows  = 50_000_000
+	MaxSpins = 1 << 32 // rows × sites
 )
 
 // Samples is rows of spins, one bit each: 0 is +1 and 1 is −1. It is never
@@ -124,18 +124,31 @@ func (s *Samples) Mixed() bool {
 	return false
 }
 
-// InBasis returns the shots that were measured in the given basis at every site.
-func (s *Samples) InBasis(bases []Basis) *Samples {
-	wanted := Fixed(bases)
-	var rows []int
-	for row := range s.Rows {
-		if x, y := s.Bases.Row(row); slices.Equal(x, wanted.X.Words) && slices.Equal(y, wanted.Y.Words) {
-			rows = append(rows, row)
-		}
+// Uniform reports whether every qubit of every shot was measured in the same basis.
+func (s *Samples) Uniform() bool {
+	first := s.Bases.Of(0, Range(s.Sites()))
+	return !s.Mixed() && slices.Min(first) == slices.Max(first)
+}
+
+// InBasis returns the shots in which the listed sites were measured in the given bases.
+func (s *Samples) InBasis(sites []int, bases []Basis) *Samples {
+	mask, wanted := gf2.NewVector(s.Sites(), sites...), NewBases(1, s.Sites())
+	for i, site := range sites {
+		wanted.Set(0, site, bases[i])
 	}
-	kept := s.Keep(rows)
-	kept.Bases = wanted
-	return kept
+	matches := func(row int) bool {
+		x, y := s.Bases.Row(row)
+		for w := range mask {
+			if x[w]&mask[w] != wanted.X.Words[w] || y[w]&mask[w] != wanted.Y.Words[w] {
+				return false
+			}
+		}
+		return true
+	}
+	if s.Bases.Shared() && matches(0) {
+		return s
+	}
+	return s.Keep(slices.DeleteFunc(Range(s.Rows), func(row int) bool { return !matches(row) }))
 }
 
 // Group is the rows that share a temperature.
