@@ -156,7 +156,7 @@ func (c couplingsCommand) Run(ctx context.Context, s *session) error {
 	}
 	return emit(ctx, s, out, result{found.Summary(), figure.CouplingTable(found), m.Origin.OnMachine("couplings", input.Arguments(c.Params)), func() ([]figure.Figure, error) {
 		top, _ := found.Strongest()
-		return append(figure.Pairs(found, 0), figure.Orders(found, -1), figure.Highlight(found, top)), nil
+		return append(figure.Pairs(found.PairMatrix(), 0), figure.Orders(found, -1), figure.Highlight(found, top)), nil
 	}})
 }
 

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"spinscope/app/experiment"
 	"spinscope/app/figure"
@@ -57,7 +56,7 @@ func (c infoCommand) Run(ctx context.Context, s *session) error {
 		Choices  []string       `json:"choices,omitempty"`
 		*regionJSON
 	}{d.Rows, d.Sites(), gf2.Vector(d.Bits.Words).Weight(), d.Geometry, d.Choices, nil}
-	text := result{summary: d.Summary(), source: d.Origin.OnSamples("info", slices.Concat(input.Arguments(c.Region), input.Arguments(c.Seeded)))}
+	text := result{summary: d.Summary(), source: d.Origin.OnSamples("info", nil)}
 	text.figures = func() ([]figure.Figure, error) {
 		t, err := experiment.Observe(ctx, s.crew("Measuring"), d)
 		return append(figure.Observables(t), figure.Gallery(t)), err
@@ -69,6 +68,7 @@ func (c infoCommand) Run(ctx context.Context, s *session) error {
 		}
 		e := region.Columns[0].SampledValue(info.Entropies.Information)
 		out.regionJSON = &regionJSON{number(e.Value), number(e.Error), number(region.Parity.Value), number(region.Parity.Error), region.Shots, region.Columns[0].NoSample}
+		text.source = region.Command(d)
 		text.summary += fmt.Sprintf("\n%s Their parity is %s.", region.Summary(), experiment.WithError(region.Parity))
 		text.figures = func() ([]figure.Figure, error) {
 			if region, err = region.WithGrowth(ctx, s.crew("Estimating")); err != nil {

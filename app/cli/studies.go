@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
@@ -32,21 +30,12 @@ type studyJSON struct {
 	Script string         `json:"script,omitempty"`
 }
 
-func (c studyCommand) folder() string {
-	if status, err := os.Stat(c.File); err == nil && status.IsDir() {
-		return cmp.Or(c.Dir, c.File)
-	} else if filepath.Ext(c.File) == "" {
-		return cmp.Or(c.Dir, c.File+"-cells")
-	}
-	return cmp.Or(c.Dir, strings.TrimSuffix(c.File, filepath.Ext(c.File)))
-}
-
 func (c studyCommand) Run(ctx context.Context, s *session) error {
 	plan, err := study.Read(c.File, c.Seeded.Seed)
 	if err != nil {
 		return err
 	}
-	out, err := c.run(ctx, s, plan, c.folder())
+	out, err := c.run(ctx, s, plan, cmp.Or(c.Dir, study.FolderOf(c.File)))
 	if err != nil {
 		return err
 	}
@@ -76,7 +65,7 @@ func (c studyCommand) run(ctx context.Context, s *session, plan study.Plan, dir 
 		return out, err
 	}
 	if s.note(forecast.String()); c.Slurm {
-		out.Script, err = plan.WriteSlurm(dir, forecast.Longest)
+		out.Script, err = plan.WriteSlurm(dir)
 		return out, err
 	}
 	if out.Cells, err = plan.Run(ctx, s.crew("Study"), dir, nil); err != nil {

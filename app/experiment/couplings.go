@@ -7,8 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"spinscope/app/input"
 	"spinscope/physics/rbm"
 	"spinscope/physics/spins"
@@ -167,26 +165,6 @@ func (c *Couplings) Assessed(ctx context.Context, crew work.Crew, d *Dataset, se
 
 // Columns returns the sites of coupling i as columns of the data.
 func (c *Couplings) Columns(i int) []int { return c.Model.Layout.ColumnsOf(c.Sets[i]) }
-
-// Pairs returns the mean and standard deviation of the couplings of nearest neighbours, and
-// of all other pairs. They are NaN where there are none.
-func (c *Couplings) Pairs() (neighbours, others [2]float64) {
-	bonded := map[[2]int]bool{}
-	for _, bond := range c.Model.Layout.Bonds() {
-		bonded[bond], bonded[[2]int{bond[1], bond[0]}] = true, true
-	}
-	var near, far []float64
-	for i, set := range c.Sets {
-		if len(set) == 2 && bonded[[2]int(set)] {
-			near = append(near, c.Values[i])
-		} else if len(set) == 2 {
-			far = append(far, c.Values[i])
-		}
-	}
-	neighbours[0], neighbours[1] = stat.MeanStdDev(near, nil)
-	others[0], others[1] = stat.MeanStdDev(far, nil)
-	return neighbours, others
-}
 
 // Strongest returns the index of the largest coupling, and the size of the next.
 func (c *Couplings) Strongest() (top int, next float64) {

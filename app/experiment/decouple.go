@@ -84,6 +84,15 @@ func ParseTerms(text string) (t Terms, err error) {
 	return t, t.check()
 }
 
+// String writes the terms a line each, as ParseTerms reads them.
+func (t Terms) String() string {
+	lines := make([]string, len(t.Couplings))
+	for i, term := range t.Couplings {
+		lines[i] = fmt.Sprintf("%s: %g", input.FormatList(term.Sites), term.Value)
+	}
+	return strings.Join(lines, "\n")
+}
+
 func (t Terms) check() error {
 	if len(t.Couplings) == 0 || len(t.Couplings) > store.MaxHidden {
 		return input.Refuse("", fmt.Sprintf("there must be 1 to %d terms", store.MaxHidden))
@@ -106,8 +115,9 @@ func (t Terms) check() error {
 // Decoupled is a machine whose two-body terms give some many-body couplings exactly.
 type Decoupled struct {
 	*Model
-	Terms    int
-	Residual float64
+	Terms     int
+	Variables rbm.Variables
+	Residual  float64
 }
 
 // Run builds the machine on the sites that the terms name (Paper T, section VI).
@@ -146,7 +156,7 @@ func (p DecoupleParams) Run(t Terms) (*Decoupled, error) {
 		return nil, input.Bad("", err)
 	}
 	name := "auxiliary fields for " + Count(len(t.Couplings), "term")
-	return &Decoupled{&Model{Machine: m, Name: name, Layout: layout, Origin: Origin{File: "machine.npz"}}, len(t.Couplings), m.Residual(terms)}, nil
+	return &Decoupled{&Model{Machine: m, Name: name, Layout: layout, Origin: Origin{File: "machine.npz"}}, len(t.Couplings), v, m.Residual(terms)}, nil
 }
 
 // Summary gives the size and the residual.

@@ -21,10 +21,13 @@ import (
 // FlowParams choose where an RBM flow starts and how long it runs.
 type FlowParams struct {
 	Starts string `json:"starts" placeholder:"T,T,…" help:"Temperatures to start from, such as 0,2,6. By default six, spread in energy."`
-	Steps  *int   `json:"steps,omitempty" help:"Number of reconstructions. By default 400, doubled up to 3200 until the flow settles."`
+	Steps  *int   `json:"steps,omitempty" help:"Number of reconstructions. By default 400, and more, up to 25600, while the energy still moves."`
 	Chains int    `json:"chains" default:"1000" help:"Number of configurations that flow."`
 	Seed   int    `json:"seed" default:"1" help:"Seed of the random numbers."`
 }
+
+// longestFlow is what small lattices at few temperatures need, whose domain walls decay slowly.
+const longestFlow = 25_600
 
 // Validate checks every parameter.
 func (p FlowParams) Validate() error {
@@ -32,7 +35,7 @@ func (p FlowParams) Validate() error {
 	if err = errors.Join(err, input.Optional("steps", p.Steps, 1, 100_000), input.Within("chains", p.Chains, 24, 100_000), input.Seed(p.Seed)); err != nil {
 		return err
 	}
-	return input.Fits("steps", 4*float64(p.Chains)*float64(orElse(p.Steps, 3200)))
+	return input.Fits("steps", 4*float64(p.Chains)*float64(orElse(p.Steps, longestFlow)))
 }
 
 func (p FlowParams) temperatures() (starts []float64, err error) {
@@ -104,11 +107,11 @@ func (p FlowParams) Run(ctx context.Context, crew work.Crew, m *Model, d *Datase
 			rows = append(rows, some[i%len(some)])
 		}
 	}
-	for steps := orElse(p.Steps, 400); ; steps *= 2 {
+	for steps := orElse(p.Steps, 400); ; steps *= 4 {
 		if err := f.run(ctx, crew, m, data.Keep(rows), groups, steps, uint64(p.Seed)); err != nil {
 			return nil, err
 		}
-		if f.Unsettled == "" || p.Steps != nil || steps >= 3200 {
+		if f.Unsettled == "" && !f.Fixed.Creeping() || p.Steps != nil || steps >= longestFlow {
 			return f, nil
 		}
 	}

@@ -93,7 +93,6 @@ type Region struct {
 	Counts   []float64 // of each outcome, for up to mostDrawn sites
 	Expected []float64 // their probabilities, if the state is known
 	Growth   []Growth
-	caveat   string
 	main     *spins.Samples
 	seed     int
 }
@@ -146,7 +145,7 @@ func (q *Quantum) Exact(ctx context.Context, crew work.Crew, p RegionParams) (*R
 	for _, letters := range bases {
 		r.Columns = append(r.Columns, q.State.measured(r.Parts, r.Given, letters, q.Readout.Noise))
 	}
-	r.Main, r.caveat = max(0, slices.Index(bases, q.Basis)), q.State.caveat()
+	r.Main = max(0, slices.Index(bases, q.Basis))
 	return r, nil
 }
 

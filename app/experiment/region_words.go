@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"spinscope/app/input"
 	"spinscope/physics/info"
 )
 
@@ -39,7 +40,7 @@ func (r *Region) Summary() string {
 	if why := r.explain(); why != "" {
 		sentences = append(sentences, why)
 	}
-	return strings.Join(sentences, " ") + r.caveat
+	return strings.Join(sentences, " ")
 }
 
 func (r *Region) explain() string {
@@ -81,4 +82,16 @@ func (r *Region) explain() string {
 	default:
 		return state + ": " + sees + " shots see it, as a loop with a fixed parity in that basis runs through every part; " + misses + " shots have no such loop and see nothing."
 	}
+}
+
+// Command is the shell line that estimates the region in a dataset.
+func (r *Region) Command(d *Dataset) string {
+	flags := input.Arguments(r.Params)
+	if d.Mixed() {
+		flags = append(flags, "--basis", r.Columns[r.Main].Letters)
+	}
+	if r.seed != 1 {
+		flags = append(flags, "--seed", fmt.Sprint(r.seed))
+	}
+	return d.Origin.OnSamples("info", flags)
 }

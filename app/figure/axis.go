@@ -122,12 +122,12 @@ func (a axis) style(c canvas, target *plot.Axis, length vg.Length, horizontal bo
 	}
 	label := c.textStyle(min(0.95, 0.95*length/max(1, widthOf(a.label, c.Font))), c.Ink)
 	label.XAlign, label.YAlign = target.Label.TextStyle.XAlign, target.Label.TextStyle.YAlign
-	target.Label.Text, target.Label.TextStyle, target.Label.Padding = a.label, label, 0.4*c.Font
+	target.Label.Text, target.Label.TextStyle, target.Label.Padding = a.label, label, 0.5*c.Font
 	tick := c.textStyle(0.85, c.Muted)
 	tick.XAlign, tick.YAlign = target.Tick.Label.XAlign, target.Tick.Label.YAlign
 	spacing := 2.8 * c.Font
 	if horizontal {
-		spacing = 4.5 * c.Font
+		spacing, tick.YAlign = 4.5*c.Font, -1.25
 	}
 	if a.names != nil {
 		widest := vg.Length(0)
@@ -135,7 +135,7 @@ func (a axis) style(c canvas, target *plot.Axis, length vg.Length, horizontal bo
 			widest = max(widest, widthOf(name, 0.85*c.Font)+0.4*c.Font)
 		}
 		if spacing = c.Font; horizontal && widest*vg.Length(len(a.names)) > length {
-			tick.Rotation, tick.XAlign, tick.YAlign = math.Pi/2, draw.XRight, draw.YCenter
+			tick.Rotation, tick.XAlign, tick.YAlign = math.Pi/2, -1.15, draw.YCenter
 			spacing *= 0.85
 		}
 	}

@@ -54,6 +54,7 @@ type chart struct {
 	x, y     axis
 	series   []series
 	rules    []rule
+	falling  bool // the data leave the bottom left empty, for labels
 	grouped  bool // bars at the same x stand side by side
 	describe func(index int) string
 	image    func(c canvas) *image.RGBA
@@ -151,14 +152,14 @@ func (ch chart) layout(c canvas) (f frame) {
 			ch.plot(f, i)
 		}
 		for i, r := range ch.rules {
-			f.rule(r, i)
+			f.rule(r, i, ch.falling)
 		}
 	}))
 	p.Draw(c.Canvas)
 	return f
 }
 
-func (f frame) rule(r rule, number int) {
+func (f frame) rule(r rule, number int, falling bool) {
 	pen := f.pen(0.9, f.Muted)
 	pen.Dashes = []vg.Length{f.Font / 5, f.Font / 5}
 	if !r.vertical {
@@ -173,6 +174,9 @@ func (f frame) rule(r rule, number int) {
 		x := f.toX(r.at)
 		f.StrokeLine2(pen, x, f.Min.Y, x, f.Max.Y)
 		at, side := vg.Point{X: x + 0.25*f.Font, Y: f.Max.Y - vg.Length(number%2)*1.1*f.Font}, draw.XLeft
+		if falling && x < f.Center().X {
+			at.Y -= f.Size().Y - 2.4*f.Font
+		}
 		if at.X+widthOf(r.label, 0.85*f.Font) > f.Max.X {
 			at.X, side = x-0.25*f.Font, draw.XRight
 		}

@@ -3,14 +3,10 @@ package figure
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"spinscope/app/experiment"
-	"spinscope/physics/stats"
 )
 
 func couplingName(c *experiment.Couplings) func(int) string {
@@ -20,24 +16,33 @@ func couplingName(c *experiment.Couplings) func(int) string {
 // Orders is a bar for each coupling, by order (Paper T, Fig. 4c). Of many it shows the
 // strongest in each order.
 func Orders(c *experiment.Couplings, selected int) Figure {
-	const mostBars = 260
+	title := "Couplings by order"
+	if len(c.Sets) > mostBars {
+		title = "The strongest couplings of each order"
+	}
+	return Figure{"couplings", title, 0.7, CouplingTable(c), func(on canvas) Drawn { return orderChart(c, selected).draw(on) }}
+}
+
+const mostBars = 260
+
+func orderChart(c *experiment.Couplings, selected int) chart {
 	byOrder := make([][]int, len(c.Sets[len(c.Sets)-1])+1)
 	for i, set := range c.Sets {
 		byOrder[len(set)] = append(byOrder[len(set)], i)
 	}
 	byOrder = slices.DeleteFunc(byOrder, func(members []int) bool { return members == nil })
 	ch := chart{y: axis{label: "coupling J", includes: []float64{0}}, describe: couplingName(c)}
-	exact, chosen, title := series{name: "exact", mark: points, colour: ink}, series{mark: ring}, "Couplings by order"
+	exact, chosen, placed := series{name: "exact", mark: points, colour: ink}, series{mark: ring}, 0
 	for _, members := range byOrder {
 		order := len(c.Sets[members[0]])
 		if most := mostBars / len(byOrder); len(c.Sets) > mostBars && len(members) > most {
-			slices.SortStableFunc(members, func(a, b int) int { return cmp.Compare(math.Abs(c.Values[b]), math.Abs(c.Values[a])) })
-			members, title = members[:most], "The strongest couplings of each order"
+			slices.SortFunc(members, func(a, b int) int { return cmp.Compare(math.Abs(c.Values[b]), math.Abs(c.Values[a])) })
+			members = members[:most]
 		}
 		s := series{name: fmt.Sprint("order ", order), mark: bars, colour: order - 1}
 		for _, i := range members {
-			x := float64(len(ch.x.names))
-			ch.x.names = append(ch.x.names, spaced(c.Columns(i)).Text)
+			placed++
+			x := float64(placed)
 			s.add(x, c.Values[i], i)
 			s.errors = append(s.errors, c.Estimate(i).Error)
 			if c.Exact != nil {
@@ -49,10 +54,8 @@ func Orders(c *experiment.Couplings, selected int) Figure {
 		}
 		ch.series = append(ch.series, s)
 	}
-	ch.x, ch.series = cellAxis("set of sites", 0, len(ch.x.names)), append(ch.series, exact, chosen)
-	f := ch.figure("couplings", title)
-	f.Table = CouplingTable(c)
-	return f
+	ch.x, ch.series = cellAxis("set of sites, by order", 1, placed), append(ch.series, exact, chosen)
+	return ch
 }
 
 // CouplingTable lists every coupling.
@@ -86,35 +89,22 @@ func Highlight(c *experiment.Couplings, i int) Figure {
 	return f
 }
 
-// Pairs is all pair couplings as a matrix, against distance, and around one site. It is nil
-// unless they were all computed.
-func Pairs(c *experiment.Couplings, centre int) []Figure {
-	layout, n := c.Model.Layout, c.Model.Visible
-	if n < 2 || len(c.Sets) < n+n*(n-1)/2 {
+// Pairs is all pair couplings around one site, as a matrix, and against distance.
+func Pairs(p *experiment.PairMatrix, centre int) []Figure {
+	if p == nil {
 		return nil
 	}
-	matrix, byDistance := make([]float64, n*n), map[float64][]float64{}
-	for i, set := range c.Sets[n:][:n*(n-1)/2] {
-		matrix[set[0]*n+set[1]], matrix[set[1]*n+set[0]] = c.Values[n+i], c.Values[n+i]
-		distance := math.Round(1e6*layout.Geometry.Distance(layout.Column(set[0]), layout.Column(set[1]))) / 1e6
-		byDistance[distance] = append(byDistance[distance], c.Values[n+i])
-	}
-	distances := slices.Sorted(maps.Keys(byDistance))
-	profile := chart{x: axis{label: "distance", includes: []float64{0}}, y: axis{label: "coupling J"}, series: []series{
-		estimated("mean and spread", joined, 0, distances, each(distances, func(d float64) stats.Estimate {
-			mean, spread := stat.MeanStdDev(byDistance[d], nil)
-			return stats.Estimate{Value: mean, Error: spread}
-		})),
-	}}
-	if c.Exact != nil && c.Model.Origin.Ising != nil {
-		profile.rules = []rule{{false, slices.Max(c.Exact), "1/T"}}
+	layout, n := p.Layout, p.Layout.Sites()
+	profile := chart{x: axis{label: "distance", includes: []float64{0}}, y: axis{label: "coupling J"}, series: []series{estimated("mean and spread", joined, 0, p.Distances, p.Profile)}}
+	if p.Bond > 0 {
+		profile.rules = []rule{{false, p.Bond, "1/T"}}
 	}
 	return []Figure{
+		field("pair-map", fmt.Sprint("Pairs with site ", layout.Column(centre)), "coupling J", layout, p.Values[centre*n:][:n]),
 		heat{
-			x: cellAxis("visible unit", 0, n), y: cellAxis("visible unit", 0, n), columns: n, rows: n, values: matrix, scale: signed(matrix), label: "coupling J", square: true,
+			x: cellAxis("visible unit", 0, n), y: cellAxis("visible unit", 0, n), columns: n, rows: n, values: p.Values, scale: signed(p.Values), label: "coupling J", square: true,
 			describe: func(j, i int) string { return fmt.Sprintf("sites %d and %d", layout.Column(i), layout.Column(j)) },
 		}.figure("pair-matrix", "All pairs"),
 		profile.figure("pair-distance", "Pairs against distance"),
-		field("pair-map", fmt.Sprint("Pairs with site ", layout.Column(centre)), "coupling J", layout, matrix[centre*n:][:n]),
 	}
 }

@@ -18,6 +18,9 @@ type Figure struct {
 	draw   func(c canvas) Drawn
 }
 
+// Drawable is false for a table alone.
+func (f Figure) Drawable() bool { return f.draw != nil }
+
 // Drawn tells what lies where in a figure that has been drawn.
 type Drawn struct {
 	At func(point vg.Point) (Hit, bool)

@@ -29,7 +29,9 @@ func (h heat) figure(name, title string) Figure {
 func (h heat) draw(c canvas) Drawn {
 	plotted := c.inset(0, barRoom*c.Font, 0, 0)
 	if h.square {
-		plotted.Rectangle = fitted(plotted.Rectangle, 0.95)
+		axes := vg.Point{X: 3.9 * c.Font, Y: 2.7 * c.Font}
+		plotted.Rectangle = fitted(vg.Rectangle{Min: plotted.Min.Add(axes), Max: plotted.Max}, 1)
+		plotted.Min = plotted.Min.Sub(axes)
 	}
 	f := chart{x: h.x, y: h.y, series: h.marks, image: func(c canvas) *image.RGBA {
 		img := image.NewRGBA(image.Rect(0, 0, h.columns, h.rows))

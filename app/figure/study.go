@@ -69,7 +69,7 @@ func StudyMap(results []study.Result) Figure {
 				return hit, false
 			}
 			r := results[cell[hit.Index]]
-			text := fmt.Sprintf("L = %d, N_temp = %d, N_h = %d, seed %d: %s%s", r.Size, r.Temps, r.Hidden, r.Seed, optional(r.Energy), r.Reason)
+			text := fmt.Sprintf("%v: %s%s", r.Cell, optional(r.Energy), r.Reason)
 			return Hit{Text: text, Index: cell[hit.Index]}, true
 		}}
 	}}

@@ -113,6 +113,9 @@ func captionTile(c canvas, t tiling, i, number int, value float64, structured bo
 	c.box(rectangle(rect.Min.X, rect.Min.Y-thickness, t.tile.X, thickness), colour)
 	if room > c.Font {
 		left, right := fmt.Sprint(number), short(value, 2)
+		if value >= 1 && value < 10 {
+			right = experiment.Fixed(value, 1)
+		}
 		size := min(0.8, t.tile.X/widthOf(left+"  "+right, c.Font))
 		c.write(left, vg.Point{X: rect.Min.X, Y: rect.Min.Y - 1.5*thickness}, size, c.Ink, draw.XLeft, draw.YTop)
 		c.write(right, vg.Point{X: rect.Max.X, Y: rect.Min.Y - 1.5*thickness}, size, c.Muted, draw.XRight, draw.YTop)
@@ -133,7 +136,7 @@ func Spectrum(p *experiment.Patterns, v TileView) Figure {
 			kinds[2].add(float64(k+1), value, k)
 		}
 	}
-	ch := chart{x: axis{label: "number", whole: true}, y: axis{label: size, log: floats.Max(p.Values) > 30*floats.Min(p.Values) && floats.Min(p.Values) > 0}, series: kinds}
+	ch := chart{x: axis{label: "number", whole: true}, y: axis{label: size, log: floats.Max(p.Values) > 30*floats.Min(p.Values) && floats.Min(p.Values) > 0}, series: kinds, falling: true}
 	if p.Kind != experiment.HiddenUnits {
 		for _, k := range p.Gaps(2) {
 			ch.rules = append(ch.rules, rule{true, float64(k) + 1.5, fmt.Sprintf("gap ×%.2f", p.Values[k]/p.Values[k+1])})

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/BurntSushi/toml"
 
@@ -42,6 +43,16 @@ type storedPlan struct {
 }
 
 func planFile(dir string) string { return filepath.Join(dir, "plan.json") }
+
+// FolderOf is where the cells of a study file go by default.
+func FolderOf(path string) string {
+	if status, err := os.Stat(path); err == nil && status.IsDir() {
+		return path
+	} else if filepath.Ext(path) == "" {
+		return path + "-cells"
+	}
+	return strings.TrimSuffix(path, filepath.Ext(path))
+}
 
 // Read reads a TOML file, or the plan kept in a study's folder.
 func Read(path string, seed int) (Plan, error) {
@@ -124,6 +135,10 @@ type Cell struct {
 	Temps  int `json:"temps"`
 	Hidden int `json:"hidden"`
 	Seed   int `json:"seed"`
+}
+
+func (c Cell) String() string {
+	return fmt.Sprintf("L = %d, N_temp = %d, N_h = %d, seed %d", c.Size, c.Temps, c.Hidden, c.Seed)
 }
 
 // Cells lists the grid in its order: by size, temperatures, hidden units, then seed.

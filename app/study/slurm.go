@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"time"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/BurntSushi/toml"
@@ -48,7 +47,7 @@ func headless() (string, error) {
 
 // WriteSlurm writes an sbatch array script and returns its path. The script names a frozen
 // copy of the plan, so that editing the study cannot renumber queued cells.
-func (p Plan) WriteSlurm(dir string, longest time.Duration) (string, error) {
+func (p Plan) WriteSlurm(dir string) (string, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return "", err
@@ -69,8 +68,16 @@ func (p Plan) WriteSlurm(dir string, longest time.Duration) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	cells := len(p.Cells())
-	minutes := 10 + int(5*longest.Minutes()*float64((cells+mostTasks-1)/mostTasks)) // nodes may be several times slower
+	results, err := p.Gather(dir)
+	if err != nil {
+		return "", err
+	}
+	forecast, err := p.Forecast(results, 1)
+	if err != nil {
+		return "", err
+	}
+	cells := len(results)
+	minutes := 10 + int(5*forecast.Longest.Minutes()*float64((cells+mostTasks-1)/mostTasks)) // nodes may be several times slower
 	return path, store.ReplaceBytes(path, fmt.Appendf(nil, script, min(cells, mostTasks)-1, minutes,
 		shellescape.Quote(program), cells, shellescape.Quote(frozen), shellescape.Quote(dir), mostTasks))
 }

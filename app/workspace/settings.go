@@ -38,22 +38,16 @@ func Home() string {
 func LoadSettings() (Settings, error) {
 	home, _ := os.UserHomeDir()
 	s := Settings{Workspace: Workspace(filepath.Join(home, "Spinscope")), Theme: "System", Width: 1280, Height: 800, Exports: home, Page: input.Defaults[figure.Page]()}
-	err := Restore(filepath.Join(Home(), "settings.json"), &s)
+	err := errors.Join(os.MkdirAll(Home(), 0o777), Restore(SettingsFile(), &s))
 	return s, err
 }
 
-// Save stores the settings.
-func (s Settings) Save() error {
-	s.Versioned = store.Current()
-	if err := os.MkdirAll(Home(), 0o777); err != nil {
-		return err
-	}
-	return store.WriteJSON(filepath.Join(Home(), "settings.json"), s)
-}
+// SettingsFile holds the settings.
+func SettingsFile() string { return filepath.Join(Home(), "settings.json") }
 
 // Remember puts a file at the head of the recent ones.
 func (s *Settings) Remember(path string) {
-	s.Recent = append([]string{path}, slices.DeleteFunc(s.Recent, func(other string) bool { return other == path })...)
+	s.Recent = append([]string{path}, slices.DeleteFunc(slices.Clone(s.Recent), func(other string) bool { return other == path })...)
 	s.Recent = s.Recent[:min(len(s.Recent), 8)]
 }
 

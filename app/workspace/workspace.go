@@ -3,6 +3,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -110,7 +111,7 @@ func (w Workspace) AddDataset(item Item, d *experiment.Dataset) error {
 	if _, err := os.Stat(w.Path(item)); err == nil {
 		return nil
 	}
-	return errors.Join(w.Label(item), d.SavePacked(w.Path(item)))
+	return cmp.Or(w.Label(item), d.SavePacked(w.Path(item)))
 }
 
 // MachineItem names a new machine.
@@ -159,4 +160,9 @@ func (w Workspace) Machine(ctx context.Context, crew work.Crew, item Item) (*exp
 		m.Name = item.Name
 	}
 	return m, err
+}
+
+// AddMachine stores a machine and its label.
+func (w Workspace) AddMachine(item Item, m *experiment.Model) error {
+	return cmp.Or(w.Label(item), m.Save(w.Path(item)))
 }

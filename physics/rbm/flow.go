@@ -37,7 +37,7 @@ func (m *Machine) Flow(ctx context.Context, crew work.Crew, start *spins.Samples
 }
 
 // FixedPoint is an observable over the last quarter of a flow. Chains are
-// independent, so the errors come from their scatter.
+// independent, so the errors come from their scatter, with the drift added.
 type FixedPoint struct {
 	stats.Estimate
 	// Drift is the change since the quarter before, and Spread the difference between
@@ -62,11 +62,16 @@ func NewFixedPoint(series [][]float32) FixedPoint {
 	}
 	third := max(1, len(late)/3)
 	cold, hot := stats.Mean(late[:third]), stats.Mean(late[len(late)-third:])
-	return FixedPoint{stats.Mean(late), stats.Mean(change), stats.Estimate{Value: hot.Value - cold.Value, Error: math.Hypot(hot.Error, cold.Error)}}
+	value, drift := stats.Mean(late), stats.Mean(change)
+	value.Error = math.Hypot(value.Error, drift.Value)
+	return FixedPoint{value, drift, stats.Estimate{Value: hot.Value - cold.Value, Error: math.Hypot(hot.Error, cold.Error)}}
 }
 
 // Drifting reports a change of more than 0.005 that is beyond three errors.
 func (f FixedPoint) Drifting() bool { return !(math.Abs(f.Drift.Value) < max(0.005, 3*f.Drift.Error)) }
+
+// Creeping reports a change too small to matter, unless it goes on for long.
+func (f FixedPoint) Creeping() bool { return math.Abs(f.Drift.Value) > max(0.001, 2.5*f.Drift.Error) }
 
 // Remembers reports that the starts still differ by more than 0.03, beyond three errors.
 func (f FixedPoint) Remembers() bool {
