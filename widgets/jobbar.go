@@ -25,34 +25,34 @@ type JobBar struct {
 
 type jobSlot struct {
 	*fyne.Container
-	shown       Progress
-	title       *widget.Label
-	bar         *widget.ProgressBar
-	pause, stop *widget.Button
+	shown         Progress
+	title, status *widget.Label
+	bar           *widget.ProgressBar
+	pause, stop   *widget.Button
 }
 
 // NewJobBar returns an idle bar.
 func NewJobBar() *JobBar {
 	b := &JobBar{message: &widget.Label{Truncation: fyne.TextTruncateEllipsis, Importance: widget.LowImportance}, grid: container.NewGridWithRows(1)}
-	b.Container = Sized(200, 32, container.NewStack(b.message, b.grid))
+	b.Container = Sized(200, 30, container.NewStack(b.message, b.grid))
 	return b
 }
 
 func newJobSlot() *jobSlot {
-	s := &jobSlot{title: &widget.Label{Truncation: fyne.TextTruncateEllipsis}, bar: widget.NewProgressBar()}
-	s.bar.TextFormatter = func() string { return s.shown.Status }
+	s := &jobSlot{title: &widget.Label{Truncation: fyne.TextTruncateEllipsis}, status: widget.NewLabel(""), bar: widget.NewProgressBar()}
+	s.bar.TextFormatter = func() string { return "" }
 	s.pause = widget.NewButtonWithIcon("Pause", theme.MediaPauseIcon(), func() { s.shown.Pause() })
 	s.stop = widget.NewButtonWithIcon("Stop", theme.MediaStopIcon(), func() { s.shown.Stop() })
-	s.Container = container.NewBorder(nil, nil, nil, container.NewHBox(s.pause, s.stop), container.NewGridWithColumns(2, s.title, s.bar))
+	s.Container = container.NewBorder(nil, nil, nil, container.NewHBox(Sized(126, 0, s.status), s.pause, s.stop), container.NewGridWithColumns(2, s.title, s.bar))
 	return s
 }
 
 // Say sets the message for when no job is shown.
 func (b *JobBar) Say(message string) { b.message.SetText(message) }
 
-// Set shows the first three jobs, and redraws only what has changed.
+// Set shows as many jobs as fit, and redraws only what has changed.
 func (b *JobBar) Set(jobs []Progress) {
-	jobs = jobs[:min(len(jobs), 3)]
+	jobs = jobs[:min(len(jobs), max(2, int(b.Size().Width/360)))]
 	for len(b.slots) < len(jobs) {
 		b.slots = append(b.slots, newJobSlot())
 	}
@@ -62,6 +62,7 @@ func (b *JobBar) Set(jobs []Progress) {
 			s.title.SetText(job.Title)
 		}
 		if before.Status != job.Status {
+			s.status.SetText(job.Status)
 			s.bar.SetValue(job.Done)
 		}
 		if before.Paused != job.Paused {

@@ -23,7 +23,10 @@ func (sized) Layout(objects []fyne.CanvasObject, size fyne.Size) { objects[0].Re
 // Gallery fills its space with cards. If Lead is above 0, the first takes that share of the
 // width, and the rest share what is left in the grid that makes them largest.
 // If Top is above 0, they are in two rows, of which the first takes that share of the height.
-type Gallery struct{ Lead, Top float32 }
+type Gallery struct {
+	Lead, Top float32
+	Steady    bool // the lead card keeps its size even when it is alone
+}
 
 // MinSize implements fyne.Layout.
 func (*Gallery) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(200, 160) }
@@ -37,7 +40,7 @@ func (g *Gallery) Layout(cards []fyne.CanvasObject, size fyne.Size) {
 		card.Resize(fyne.NewSize(whole(right)-whole(left)-gap, whole(bottom)-whole(top)-gap))
 	}
 	left, right, bottom := float32(0), size.Width+gap, size.Height+gap
-	if g.Lead > 0 && len(cards) > 1 {
+	if g.Lead > 0 && (len(cards) > 1 || g.Steady && len(cards) == 1) {
 		left = g.Lead * right
 		place(cards[0], 0, 0, left, bottom)
 		cards = cards[1:]

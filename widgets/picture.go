@@ -36,7 +36,7 @@ type Painter func(size fyne.Size, scale float32, dark bool) Painting
 type Picture struct {
 	widget.BaseWidget
 	OnTap    func(Spot)
-	OnDrag   func(at Spot, began, secondary bool)
+	OnDrag   func(trail []Spot, began, secondary bool)
 	OnScroll func(at Spot, steps float32)
 	OnKey    func(fyne.KeyName)
 	// Painting is the one on screen, and Painted counts those so far.
@@ -44,6 +44,7 @@ type Picture struct {
 	Painted  int
 
 	painter            Painter
+	pointer            fyne.Position
 	asked              request
 	busy, outdated     bool
 	pressed, secondary bool
@@ -153,21 +154,34 @@ func (p *Picture) MouseOut() {
 // MouseMoved reads out the spot, and drags while a button is down.
 func (p *Picture) MouseMoved(e *desktop.MouseEvent) {
 	spot, found := p.SpotAt(e.Position)
+	if !found {
+		spot = Spot{}
+	}
 	p.say(spot.Text)
-	if p.pressed && found && p.OnDrag != nil {
-		p.OnDrag(spot, false, p.secondary)
+	// A quick stroke must not skip what lies between two events.
+	way := e.Position.Subtract(p.pointer)
+	steps := 1 + int(max(way.X, -way.X, way.Y, -way.Y)/4)
+	var trail []Spot
+	for i := 1; i <= steps && p.pressed; i++ {
+		share := float32(i) / float32(steps)
+		if passed, found := p.SpotAt(p.pointer.AddXY(share*way.X, share*way.Y)); found {
+			trail = append(trail, passed)
+		}
+	}
+	if p.pointer = e.Position; trail != nil && p.OnDrag != nil {
+		p.OnDrag(trail, false, p.secondary)
 	}
 }
 
 // MouseDown taps, and begins a drag.
 func (p *Picture) MouseDown(e *desktop.MouseEvent) {
-	p.pressed, p.secondary = true, e.Button != desktop.MouseButtonPrimary
+	p.pointer, p.pressed, p.secondary = e.Position, true, e.Button != desktop.MouseButtonPrimary
 	if c := fyne.CurrentApp().Driver().CanvasForObject(p); c != nil && p.OnKey != nil {
 		c.Focus(p)
 	}
 	spot, found := p.SpotAt(e.Position)
 	if found && p.OnDrag != nil {
-		p.OnDrag(spot, true, p.secondary)
+		p.OnDrag([]Spot{spot}, true, p.secondary)
 	}
 	if found && p.OnTap != nil && !p.secondary {
 		p.OnTap(spot)

@@ -54,9 +54,17 @@ func (c infoCommand) Run(ctx context.Context, s *session) error {
 		Down     int            `json:"down"`
 		Geometry spins.Geometry `json:"geometry"`
 		Choices  []string       `json:"choices,omitempty"`
+		Energy   *number        `json:"energy,omitempty"`
 		*regionJSON
-	}{d.Rows, d.Sites(), gf2.Vector(d.Bits.Words).Weight(), d.Geometry, d.Choices, nil}
+	}{d.Rows, d.Sites(), gf2.Vector(d.Bits.Words).Weight(), d.Geometry, d.Choices, nil, nil}
 	text := result{summary: d.Summary(), source: d.Origin.OnSamples("info", nil)}
+	if d.IsGrid() && d.Bases == nil && d.Temperatures == nil {
+		t, err := experiment.Observe(ctx, s.crew("Measuring"), d)
+		if err != nil {
+			return err
+		}
+		out.Energy, text.summary = new(number(t.Curve[0].Energy.Value)), text.summary+"\n"+t.Summary()
+	}
 	text.figures = func() ([]figure.Figure, error) {
 		t, err := experiment.Observe(ctx, s.crew("Measuring"), d)
 		return append(figure.Observables(t), figure.Gallery(t)), err

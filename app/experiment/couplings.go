@@ -137,9 +137,12 @@ func (c *Couplings) findExact(ctx context.Context, crew work.Crew) error {
 			}
 		}
 	}
-	bases, unknown := spins.ParseBases(o.Bases, m.Visible)
-	if o.Toric == nil && o.Honeycomb == nil || m.Visible > fewSpins || unknown != nil {
+	if o.Toric == nil && o.Honeycomb == nil || m.Visible > fewSpins || o.Bases == "" {
 		return nil
+	}
+	bases, err := spins.ParseBases(o.Bases, m.Visible)
+	if err != nil {
+		return err
 	}
 	state, err := o.prepare(ctx, crew)
 	if err != nil || state.Geometry != m.Layout.Geometry {

@@ -105,7 +105,11 @@ func (c canvas) disc(centre vg.Point, radius vg.Length, colour color.RGBA) {
 // images, so those get one enlarged to 600 DPI.
 func (c canvas) cells(rect vg.Rectangle, img *image.RGBA) {
 	if r, isRaster := c.pixels(); isRaster {
-		xdraw.NearestNeighbor.Scale(r.pixels, r.bounds(rect), img, img.Rect, xdraw.Src, nil)
+		scaler := xdraw.NearestNeighbor
+		if size := r.bounds(rect).Size(); size.X < img.Rect.Dx() && size.Y < img.Rect.Dy() { // cells smaller than a pixel are averaged
+			scaler = xdraw.BiLinear
+		}
+		scaler.Scale(r.pixels, r.bounds(rect), img, img.Rect, xdraw.Src, nil)
 		return
 	}
 	enlarge := func(n int, length vg.Length) int { return n * int(math.Ceil(min(length.Dots(600), 4000)/float64(n))) }
@@ -158,7 +162,7 @@ func (c canvas) legend(keys []key) canvas {
 	x, y := c.Min.X, c.Max.Y-0.5*c.Font
 	for _, k := range keys {
 		swatch := 0.8 * c.Font
-		if k.mark == line || k.mark == dashed || k.mark == joined {
+		if k.mark != points && k.mark != bars {
 			swatch *= 1.8
 		}
 		width := swatch + 0.35*c.Font + widthOf(k.label, 0.88*c.Font)
@@ -185,10 +189,13 @@ func (c canvas) legend(keys []key) canvas {
 // trace joins points, if the mark has a line.
 func (c canvas) trace(through []vg.Point, m mark, colour color.RGBA) {
 	pen := c.pen(1.6, colour)
-	if m == dashed {
+	switch m {
+	case dashed:
 		pen.Width, pen.Dashes = pen.Width*0.8, []vg.Length{c.Font / 2.5, c.Font / 4}
+	case dotted:
+		pen.Width, pen.Dashes = pen.Width*0.6, []vg.Length{c.Font / 5, c.Font / 5}
+	case points, bars, ring:
+		return
 	}
-	if m == line || m == dashed || m == joined {
-		c.StrokeLines(pen, through)
-	}
+	c.StrokeLines(pen, through)
 }

@@ -19,6 +19,7 @@ type mark int
 const (
 	line mark = iota
 	dashed
+	dotted
 	points
 	joined
 	bars
@@ -54,7 +55,6 @@ type chart struct {
 	x, y     axis
 	series   []series
 	rules    []rule
-	falling  bool // the data leave the bottom left empty, for labels
 	grouped  bool // bars at the same x stand side by side
 	describe func(index int) string
 	image    func(c canvas) *image.RGBA
@@ -132,6 +132,9 @@ func (ch chart) layout(c canvas) (f frame) {
 		if !r.vertical {
 			ys = append(ys, r.at)
 		}
+		if r.keyed() {
+			keys = append(keys, key{r.label, c.Muted, dotted})
+		}
 	}
 	c = c.legend(keys).inset(0, 0.4*c.Font, 0, 0)
 	p := plot.New()
@@ -151,36 +154,26 @@ func (ch chart) layout(c canvas) (f frame) {
 		for i := range ch.series {
 			ch.plot(f, i)
 		}
-		for i, r := range ch.rules {
-			f.rule(r, i, ch.falling)
+		for _, r := range ch.rules {
+			f.rule(r)
 		}
 	}))
 	p.Draw(c.Canvas)
 	return f
 }
 
-func (f frame) rule(r rule, number int, falling bool) {
-	pen := f.pen(0.9, f.Muted)
-	pen.Dashes = []vg.Length{f.Font / 5, f.Font / 5}
+// keyed rules are named in the legend, where their label cannot cover the data.
+func (r rule) keyed() bool { return !r.vertical || len(r.label) > 8 }
+
+func (f frame) rule(r rule) {
 	if !r.vertical {
 		y := f.toY(r.at)
-		f.StrokeLine2(pen, f.Min.X, y, f.Max.X, y)
-		side := draw.YBottom
-		if y > f.Max.Y-1.2*f.Font {
-			side = draw.YTop
-		}
-		f.write(r.label, vg.Point{X: f.Max.X, Y: y}, 0.85, f.Muted, draw.XRight, side)
+		f.trace([]vg.Point{{X: f.Min.X, Y: y}, {X: f.Max.X, Y: y}}, dotted, f.Muted)
 	} else if r.at > f.x.low && r.at < f.x.high {
 		x := f.toX(r.at)
-		f.StrokeLine2(pen, x, f.Min.Y, x, f.Max.Y)
-		at, side := vg.Point{X: x + 0.25*f.Font, Y: f.Max.Y - vg.Length(number%2)*1.1*f.Font}, draw.XLeft
-		if falling && x < f.Center().X {
-			at.Y -= f.Size().Y - 2.4*f.Font
+		if f.trace([]vg.Point{{X: x, Y: f.Min.Y}, {X: x, Y: f.Max.Y}}, dotted, f.Muted); !r.keyed() {
+			f.write(r.label, vg.Point{X: x + 0.25*f.Font, Y: f.Max.Y}, 0.85, f.Muted, draw.XLeft, draw.YTop)
 		}
-		if at.X+widthOf(r.label, 0.85*f.Font) > f.Max.X {
-			at.X, side = x-0.25*f.Font, draw.XRight
-		}
-		f.write(r.label, at, 0.85, f.Muted, side, draw.YTop)
 	}
 }
 

@@ -8,7 +8,8 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
-// heat is a matrix of values over two axes, with row 0 at the bottom. NaN is left blank.
+// heat is a matrix of values over two axes, with row 0 at the bottom. NaN is grey, and
+// infinity is no cell at all.
 type heat struct {
 	x, y          axis // with fixed ranges
 	columns, rows int
@@ -37,13 +38,21 @@ func (h heat) draw(c canvas) Drawn {
 		img := image.NewRGBA(image.Rect(0, 0, h.columns, h.rows))
 		for i, value := range h.values {
 			colour := c.Faint
-			if !math.IsNaN(value) {
+			if math.IsInf(value, 0) {
+				colour = c.Paper
+			} else if !math.IsNaN(value) {
 				colour = h.scale.at(value)
 			}
 			img.SetRGBA(i%h.columns, h.rows-1-i/h.columns, colour)
 		}
 		return img
 	}}.layout(plotted)
+	for i := 1; i < len(h.x.names); i++ {
+		c.StrokeLine2(c.pen(2, c.Paper), f.toX(float64(i)-0.5), f.Min.Y, f.toX(float64(i)-0.5), f.Max.Y)
+	}
+	for i := 1; i < len(h.y.names); i++ {
+		c.StrokeLine2(c.pen(2, c.Paper), f.Min.X, f.toY(float64(i)-0.5), f.Max.X, f.toY(float64(i)-0.5))
+	}
 	c.colourBar(f.Rectangle, h.scale, h.label)
 	return Drawn{At: func(at vg.Point) (Hit, bool) {
 		if !inside(f.Rectangle, at) {

@@ -148,7 +148,7 @@ func Growth(r *experiment.Region) (Figure, bool) {
 	if c := r.Columns[r.Main]; c.Exact != nil {
 		ch.rules = []rule{{false, c.Exact.Information(), "exact"}}
 	}
-	return ch.figure("shots", "The estimate against the number of shots"), r.Growth != nil
+	return ch.figure("shots", "The estimate against the number of shots"), len(r.Growth) > 1
 }
 
 // Region is every figure of a region that it has the numbers for.

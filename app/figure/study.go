@@ -46,7 +46,7 @@ func StudyMap(results []study.Result) Figure {
 	}
 	rows, hidden, seeds = slices.Compact(rows), slices.Compact(slices.Sorted(slices.Values(hidden))), slices.Compact(slices.Sorted(slices.Values(seeds)))
 	columns := len(hidden) * len(seeds)
-	values, cell := slices.Repeat([]float64{math.NaN()}, columns*len(rows)), slices.Repeat([]int{-1}, columns*len(rows))
+	values, cell := slices.Repeat([]float64{math.Inf(1)}, columns*len(rows)), slices.Repeat([]int{-1}, columns*len(rows))
 	marks := []series{{name: "failed", mark: points, colour: 1}, {name: "not settled", mark: points, colour: muted}}
 	for i, r := range results {
 		row, column := slices.Index(rows, label(r)), slices.Index(hidden, r.Hidden)*len(seeds)+slices.Index(seeds, r.Seed)

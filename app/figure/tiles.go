@@ -136,10 +136,10 @@ func Spectrum(p *experiment.Patterns, v TileView) Figure {
 			kinds[2].add(float64(k+1), value, k)
 		}
 	}
-	ch := chart{x: axis{label: "number", whole: true}, y: axis{label: size, log: floats.Max(p.Values) > 30*floats.Min(p.Values) && floats.Min(p.Values) > 0}, series: kinds, falling: true}
+	ch := chart{x: axis{label: "number", whole: true}, y: axis{label: size, log: floats.Max(p.Values) > 30*floats.Min(p.Values) && floats.Min(p.Values) > 0}, series: kinds}
 	if p.Kind != experiment.HiddenUnits {
-		for _, k := range p.Gaps(2) {
-			ch.rules = append(ch.rules, rule{true, float64(k) + 1.5, fmt.Sprintf("gap ×%.2f", p.Values[k]/p.Values[k+1])})
+		for _, k := range slices.Sorted(slices.Values(p.Gaps(2))) {
+			ch.rules = append(ch.rules, rule{true, float64(k) + 1.5, fmt.Sprintf("λ_{%d}/λ_{%d} = %.2f", k+1, k+2, p.Values[k]/p.Values[k+1])})
 		}
 	}
 	return ch.figure("spectrum", "Spectrum")

@@ -141,7 +141,7 @@ func (t *table) assign(cells [][]string) {
 					count++
 				}
 			}
-			return 2*count > len(cells)
+			return 2*count >= len(cells)
 		}
 		if names != nil {
 			t.roles[c] = roleByName(names[c])

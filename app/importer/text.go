@@ -170,7 +170,13 @@ func (p *textReader) readRow() error {
 		slices.Reverse(row)
 		slices.Reverse(p.letters)
 	}
-	return p.keep(copies, temperature)
+	err := p.keep(copies, temperature)
+	for c := 0; errors.Is(err, errMixed) && c < len(p.fields); c++ { // the 0 may be a temperature
+		if f := p.fields[c]; p.roles[c] == spinColumn && p.atEdge(c) && number(string(p.text[f.from:f.to])) == 0 {
+			return &edgeError{err, c}
+		}
+	}
+	return err
 }
 
 func (p *textReader) refuse(column int, field []byte) error {

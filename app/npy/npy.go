@@ -10,6 +10,7 @@ import (
 	"math"
 	"math/bits"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -63,7 +64,7 @@ func Open(r io.Reader) (*Array, error) {
 	}
 	a := &Array{Fortran: string(order[1]) == "True", Kind: descr[2][0], swapped: string(descr[1]) == ">", body: r}
 	a.Size, _ = strconv.Atoi(string(descr[3]))
-	if !strings.Contains(" b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 ", fmt.Sprintf(" %c%d ", a.Kind, a.Size)) {
+	if !slices.Contains(strings.Fields("b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8"), fmt.Sprintf("%c%d", a.Kind, a.Size)) {
 		return nil, fmt.Errorf("its type %s%s is not bool, integer or real", descr[2], descr[3])
 	}
 	for _, digits := range bytes.FieldsFunc(shape[1], func(r rune) bool { return r < '0' || r > '9' }) {

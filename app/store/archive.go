@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"spinscope/app/npy"
 	"spinscope/physics/rbm"
@@ -52,8 +53,8 @@ func writeArchive(path string, meta Meta, fill func(w *writer)) error {
 
 func (w *writer) begin(name string) {
 	if w.err == nil {
-		const januaryFirst1980 = 1<<5 | 1 // a fixed date makes equal contents equal files
-		w.entry, w.err = w.archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store, ModifiedDate: januaryFirst1980})
+		// A fixed date makes equal contents equal files.
+		w.entry, w.err = w.archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)})
 	}
 }
 

@@ -32,7 +32,7 @@ func (p Plan) Forecast(results []Result, workers int) (Forecast, error) {
 		}
 		perCost = append(perCost, float64(pace)/r.cost())
 	}
-	const flowInUpdates = 4000 // 1000 chains for 800 steps of two products
+	const flowInUpdates = 8000 // 1000 chains, for as many steps as flows take on average
 	for i, r := range left {
 		nearest := (2*i*(len(timed)-1) + len(left)) / (2 * len(left))
 		own := time.Duration(min(1e17, perCost[nearest]*r.cost()*float64(p.settings(r.Cell).Updates+flowInUpdates)))

@@ -55,6 +55,7 @@ func newCouplingsView(t *rbmTab) *couplingsView {
 		}
 	}
 	v.addTable("coupling-table", "Choose a coupling to see its sites").OnPicked = v.pick
+	v.table.leads = true
 	return v
 }
 

@@ -67,8 +67,13 @@ func (f *form) bind(label, flag string, control fyne.CanvasObject, load func()) 
 		}
 	}
 	f.fields = append(f.fields, boundField{field, flag, load, f.target != f.Objects[0]})
-	f.target.Add(field)
+	f.put(field)
 	return field
+}
+
+// put adds objects without laying them out, as a field may still be given its control.
+func (f *form) put(objects ...fyne.CanvasObject) {
+	f.target.Objects = append(f.target.Objects, objects...)
 }
 
 // edit is how every control reports a change.
@@ -243,7 +248,7 @@ func (f *form) slider(flag string, value *float64, low, high, step float64, capt
 }
 
 func (f *form) heading(text string) {
-	f.target.Add(&widget.Label{Text: text, TextStyle: fyne.TextStyle{Bold: true}})
+	f.put(&widget.Label{Text: text, TextStyle: fyne.TextStyle{Bold: true}})
 }
 
 // advanced folds the fields that follow.
@@ -258,8 +263,7 @@ func (f *form) advanced() *widget.Button {
 		f.Refresh()
 	}
 	toggle.OnTapped, f.unfold = func() { set(folded.Hidden) }, func() { set(true) }
-	f.target.Add(toggle)
-	f.target.Add(folded)
+	f.put(toggle, folded)
 	f.target = folded
 	return toggle
 }
@@ -274,7 +278,7 @@ func (f *form) primary(text string, run func()) *widget.Button {
 
 func (f *form) button(text string, tapped func()) *widget.Button {
 	b := widget.NewButton(text, tapped)
-	f.Add(b)
+	f.Objects = append(f.Objects, b)
 	return b
 }
 

@@ -26,7 +26,9 @@ type isingForms struct {
 }
 
 func newIsingForms() isingForms {
-	return isingForms{sampleIsing, input.Defaults[experiment.IsingParams](), 1.5, 3.5, 2.27, input.Defaults[experiment.LiveParams]()}
+	params := input.Defaults[experiment.IsingParams]()
+	params.Temps = new(100)
+	return isingForms{sampleIsing, params, 1.5, 3.5, 2.27, input.Defaults[experiment.LiveParams]()}
 }
 
 // recipe is the parameters that the form stands for, or nil for a dataset.

@@ -68,7 +68,7 @@ func newPainter(t *toricTab) *painter {
 
 func (p *painter) attach(picture *widgets.Picture) {
 	picture.OnDrag = p.drag
-	picture.OnScroll = func(at widgets.Spot, steps float32) { p.zoom(math.Pow(1.25, float64(steps))) }
+	picture.OnScroll = func(_ widgets.Spot, steps float32) { p.zoom(math.Pow(1.25, float64(steps))) }
 	picture.OnKey = func(key fyne.KeyName) {
 		if dx, dy := arrow(key); dx|dy != 0 && p.tab.data != nil {
 			p.nudge(dx, dy)
@@ -251,8 +251,8 @@ func (p *painter) nudge(dx, dy int) {
 	p.set(region{ownShape, input.FormatParts(parts)}, true)
 }
 
-func (p *painter) drag(at widgets.Spot, began, secondary bool) {
-	switch tool := p.tool.Selected; {
+func (p *painter) drag(trail []widgets.Spot, began, secondary bool) {
+	switch at, tool := trail[len(trail)-1], p.tool.Selected; {
 	case p.tab.data == nil:
 	case secondary || tool == panTool:
 		if began {
@@ -263,8 +263,8 @@ func (p *painter) drag(at widgets.Spot, began, secondary bool) {
 		}
 	case tool == placeTool:
 		p.placeAt(at, began)
-	case at.Index >= 0:
-		p.paint(at.Index, tool == eraseTool, began)
+	default:
+		p.paint(trail, tool == eraseTool, began)
 	}
 }
 
@@ -290,25 +290,27 @@ func (p *painter) placeAt(at widgets.Spot, began bool) {
 	}
 }
 
-func (p *painter) paint(site int, erase, began bool) {
-	parts := p.parts()
-	chosen := min(max(p.part.SelectedIndex(), 0), len(parts))
-	if chosen == len(parts) {
-		parts = append(parts, nil)
+// paint moves the sites under a trail into the part in hand, or out of all parts.
+func (p *painter) paint(trail []widgets.Spot, erase, began bool) {
+	parts := append(p.parts(), nil)
+	chosen := min(max(p.part.SelectedIndex(), 0), len(parts)-1)
+	for _, spot := range trail {
+		if spot.Index < 0 || !erase && slices.Contains(parts[chosen], spot.Index) {
+			continue
+		}
+		for i, part := range parts {
+			parts[i] = slices.DeleteFunc(part, func(site int) bool { return site == spot.Index })
+		}
+		if !erase {
+			parts[chosen] = append(parts[chosen], spot.Index)
+		}
 	}
-	if !erase && slices.Contains(parts[chosen], site) {
-		p.set(p.last, began)
-		return
-	}
-	for i, part := range parts {
-		parts[i] = slices.DeleteFunc(part, func(other int) bool { return other == site })
-	}
-	if parts[chosen] = append(parts[chosen], site); erase {
-		parts[chosen] = parts[chosen][:len(parts[chosen])-1]
-	} else {
-		// Parts have no gaps in their lettering, so the one in hand may have moved up.
+	painted := region{ownShape, input.FormatParts(parts)}
+	if painted.parts == p.last.parts {
+		painted = p.last
+	} else if !erase { // parts have no gaps in their lettering, so the one in hand may have moved up
 		p.part.Selected = p.part.Options[strings.Count(input.FormatParts(parts[:chosen+1]), "/")]
 		p.part.Refresh()
 	}
-	p.set(region{ownShape, input.FormatParts(parts)}, began)
+	p.set(painted, began)
 }

@@ -44,7 +44,13 @@ func newPane(w *window, toolbar ...fyne.CanvasObject) *pane {
 	actions := container.NewVBox(
 		&widget.Button{Text: "Export all", Icon: theme.DownloadIcon(), Importance: widget.LowImportance, Alignment: widget.ButtonAlignLeading, OnTapped: p.exportAll},
 		&widget.Button{Text: "Copy as command", Icon: theme.ContentCopyIcon(), Importance: widget.LowImportance, Alignment: widget.ButtonAlignLeading, OnTapped: p.copyCommand})
-	top := container.NewVBox(append([]fyne.CanvasObject{container.NewBorder(nil, nil, nil, actions, p.summary), p.stale}, toolbar...)...)
+	var sentences fyne.CanvasObject = p.summary
+	if toolbar != nil { // what is being painted must not move as the sentences change
+		scroll := container.NewVScroll(p.summary)
+		scroll.SetMinSize(fyne.NewSize(0, 78))
+		sentences, p.layout.Steady = scroll, true
+	}
+	top := container.NewVBox(append([]fyne.CanvasObject{container.NewBorder(nil, nil, nil, actions, sentences), p.stale}, toolbar...)...)
 	p.Container = container.NewBorder(top, nil, nil, nil, p.gallery)
 	return p
 }
@@ -73,7 +79,9 @@ func (p *pane) show(summary, command string, figures ...figure.Figure) {
 		objects = append(objects, p.card(i).Container)
 	}
 	if p.table != nil && p.table.contents.Rows > 0 {
-		objects = append(objects, p.table.Container)
+		if objects = append(objects, p.table.Container); p.table.leads {
+			objects = append(objects[len(figures):], objects[:len(figures)]...)
+		}
 	}
 	if !slices.Equal(objects, p.gallery.Objects) || *p.layout != p.laidOut {
 		p.gallery.Objects, p.laidOut = objects, *p.layout
@@ -196,6 +204,7 @@ type tableCard struct {
 	*fyne.Container
 	*widgets.Table
 	name     string
+	leads    bool // it comes before the figures
 	contents figure.Table
 }
 

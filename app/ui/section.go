@@ -81,6 +81,9 @@ func (v *view) onScreen() bool {
 // refresh computes the view now if it is on screen, and otherwise when it next is.
 func (v *view) refresh() {
 	if v.dirty = !v.onScreen(); !v.dirty {
+		if v.summary.Text == "" {
+			v.say("Working…")
+		}
 		v.compute()
 	}
 }

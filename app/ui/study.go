@@ -127,7 +127,7 @@ func (t *studyTab) present(s survey) {
 }
 
 func (t *studyTab) draw() {
-	s, v := t.shown, t.section.current()
+	s, v := t.shown, t.current()
 	if s.results == nil {
 		return
 	}
@@ -154,7 +154,7 @@ func (t *studyTab) run() {
 	plan, folder := t.Plan, t.Folder
 	t.surveying.stop()
 	t.grid.current()
-	task[survey]{title: "Study in " + filepath.Base(folder), precious: true, run: func(ctx context.Context, crew work.Crew, offer func(survey)) (survey, error) {
+	task[survey]{title: "Study of " + experiment.Count(len(plan.Cells()), "cell"), precious: true, run: func(ctx context.Context, crew work.Crew, offer func(survey)) (survey, error) {
 		results, err := plan.Run(ctx, crew, folder, func(results []study.Result) { offer(survey{plan, folder, results, ""}) })
 		return survey{plan, folder, results, ""}, err
 	}, show: t.present, failed: func(err error) {

@@ -98,7 +98,7 @@ func (t *toricTab) buildStateForm() {
 			return input.Hints[experiment.HoneycombParams]()(flag)
 		}
 		return input.Hints[experiment.ToricParams]()(flag)
-	})
+	}, input.Hints[experiment.HoneycombParams]())
 	f.explain("data", "A state to measure, or shots that you have opened.")
 	f.explain("pick", "For shots of mixed bases: a letter for each qubit of the region, which picks the shots that match.")
 	f.pick("Data", "data", &t.Data, t.w.library.datasetOptions(option{sampleToric, "Toric code"}, option{sampleHoneycomb, "Honeycomb"}))

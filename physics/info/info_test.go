@@ -8,8 +8,8 @@ import (
 	"slices"
 	"testing"
 
+	"spinscope/physics/check"
 	"spinscope/physics/info"
-	"spinscope/physics/internal/reference"
 	"spinscope/physics/spins"
 	"spinscope/physics/toric"
 	"spinscope/physics/work"
@@ -19,7 +19,7 @@ var crew = work.Crew{Workers: 2}
 
 func zShots(t *testing.T, c toric.Code, shots int, noise float64, seed uint64) *spins.Samples {
 	s, err := c.Shots(t.Context(), work.Crew{}, shots, spins.NewBases(1, c.Sites()), seed)
-	reference.OK(t, err)
+	check.OK(t, err)
 	s.AddReadoutNoise(noise, seed)
 	return s
 }
@@ -48,7 +48,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 		covered := 0
 		for seed := range uint64(1000) {
 			sampled, err := info.FromShots(t.Context(), crew, zShots(t, c, test.shots, 0.05, seed), test.parts, info.Options{Pool: test.pool, Seed: seed})
-			reference.OK(t, err)
+			check.OK(t, err)
 			if e := sampled.Estimate(info.Entropies.Information); math.Abs(e.Value-test.want) < 1.96*e.Error {
 				covered++
 			}
@@ -63,10 +63,10 @@ func TestEstimatesOfEveryUnion(t *testing.T) {
 	c := toric.New(6)
 	parts := c.Disk(2.5, 2.5)
 	sampled, err := info.FromShots(t.Context(), crew, zShots(t, c, 100_000, 0, 1), parts, info.Options{})
-	reference.OK(t, err)
+	check.OK(t, err)
 	_, z, _ := c.Entropies(parts)
 	for set := range z {
-		reference.Near(t, fmt.Sprint("union ", set), sampled.Entropies[set], z[set], 0.005)
+		check.Near(t, fmt.Sprint("union ", set), sampled.Entropies[set], z[set], 0.005)
 	}
 }
 
@@ -81,8 +81,8 @@ func TestRegionsWiderThanAWord(t *testing.T) {
 		}
 	}
 	sampled, err := info.FromShots(t.Context(), crew, s, slices.Collect(slices.Chunk(spins.Range(150), 50)), info.Options{})
-	reference.OK(t, err)
-	reference.Near(t, "I₃", sampled.Information(), -math.Ln2, 0.001)
+	check.OK(t, err)
+	check.Near(t, "I₃", sampled.Information(), -math.Ln2, 0.001)
 }
 
 func TestTooFewShotsGiveNoNumber(t *testing.T) {
@@ -106,7 +106,7 @@ func TestLoopsFindsThePlaquettesAndNothingElse(t *testing.T) {
 		order := rand.New(rand.NewPCG(1, 1)).Perm(c.Sites())
 		s := zShots(t, c, 10000, 0.02, 1).Select(order)
 		loops, err := info.FindLoops(t.Context(), crew, s, test.weight)
-		reference.OK(t, err)
+		check.OK(t, err)
 		if len(loops) != test.size*test.size {
 			t.Errorf("found %d loops on %v", len(loops), c)
 		}
@@ -140,10 +140,10 @@ func TestIndependentSpinsHaveNoLoops(t *testing.T) {
 func TestLoopsInRandomBases(t *testing.T) {
 	c := toric.New(5)
 	s, err := c.Shots(t.Context(), crew, 8000, spins.RandomBases(8000, c.Sites(), 1), 1)
-	reference.OK(t, err)
+	check.OK(t, err)
 	region := slices.Compact(slices.Sorted(slices.Values(append(c.Star(1, 1), c.Plaquette(1, 1)...))))
 	loops, err := info.FindLoops(t.Context(), crew, s.Select(region), 6)
-	reference.OK(t, err)
+	check.OK(t, err)
 	if len(loops) != 2 || spins.Letters(loops[0].Bases)+spins.Letters(loops[1].Bases) != "xxxxzzzz" {
 		t.Errorf("found %v", loops)
 	}

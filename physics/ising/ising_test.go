@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"spinscope/physics/check"
 	"spinscope/physics/gf2"
 	"spinscope/physics/internal/reference"
 	"spinscope/physics/spins"
@@ -20,12 +21,12 @@ var crew = work.Crew{Workers: 2}
 func TestKaufman(t *testing.T) {
 	for _, row := range reference.Load(t).Ising {
 		energy, heat := Exact(row.Size, row.Temperature)
-		reference.Near(t, fmt.Sprint(row), energy, row.Energy, 1e-5)
-		reference.Near(t, fmt.Sprint(row), heat, row.SpecificHeat, 2e-5)
+		check.Near(t, fmt.Sprint(row), energy, row.Energy, 1e-5)
+		check.Near(t, fmt.Sprint(row), heat, row.SpecificHeat, 2e-5)
 	}
 	energy, _ := Exact(512, Critical)
-	reference.Near(t, "critical energy", energy, CriticalEnergy, 2e-3)
-	reference.Near(t, "inverse", ExactTemperature(20, -0.81736), 3, 1e-4)
+	check.Near(t, "critical energy", energy, CriticalEnergy, 2e-3)
+	check.Near(t, "inverse", ExactTemperature(20, -0.81736), 3, 1e-4)
 }
 
 func TestCorrelatorAgainstAPlainSum(t *testing.T) {
@@ -38,7 +39,7 @@ func TestCorrelatorAgainstAPlainSum(t *testing.T) {
 			for i := range v {
 				want += v[i] * (v[g.Shift(i, distance, 0)] + v[g.Shift(i, 0, distance)]) / float64(2*len(v))
 			}
-			reference.Near(t, fmt.Sprint(g, distance), NewCorrelator(g, distance).Mean(s.Bits.Row(0)), want, 1e-12)
+			check.Near(t, fmt.Sprint(g, distance), NewCorrelator(g, distance).Mean(s.Bits.Row(0)), want, 1e-12)
 		}
 	}
 }
@@ -51,10 +52,10 @@ func TestSamplersAgainstEnumeration(t *testing.T) {
 		weights[state] = math.Exp(-9 * energy(gf2.Vector{uint64(state)}) / temperature)
 	}
 	quenched, err := Quench(t.Context(), crew, plan)
-	reference.OK(t, err)
+	check.OK(t, err)
 	reference.ChiSquared(t, "quench", quenched.Histogram(spins.Range(rows)), weights)
 	clustered, err := Equilibrium(t.Context(), crew, plan)
-	reference.OK(t, err)
+	check.OK(t, err)
 	reference.ChiSquared(t, "equilibrium", clustered.Histogram(spins.Spread(spins.Range(rows), rows/4)), weights)
 	live, s := NewLattice(3, 1), spins.New(g, rows/3)
 	for row := range s.Rows {
@@ -68,11 +69,11 @@ func TestSamplersAgainstEnumeration(t *testing.T) {
 
 func TestQuenchEnergies(t *testing.T) {
 	s, err := Quench(t.Context(), crew, Plan{20, []float64{0, 1, 1.5, 2, 2.3, 3, 5}, 2000, 1})
-	reference.OK(t, err)
+	check.OK(t, err)
 	measured, err := Measure(t.Context(), crew, s)
-	reference.OK(t, err)
+	check.OK(t, err)
 	for i, want := range []float64{-1.930, -1.919, -1.870, -1.648, -1.336, -0.817, -0.430} {
-		reference.Near(t, fmt.Sprint("T = ", measured[i].Temperature), measured[i].Energy.Value, want, 0.015)
+		check.Near(t, fmt.Sprint("T = ", measured[i].Temperature), measured[i].Energy.Value, want, 0.015)
 	}
 }
 
@@ -80,7 +81,7 @@ func TestConfigurationsInAWordAreIndependent(t *testing.T) {
 	const rows = 64 * 512
 	for _, temperature := range []float64{0.5, Critical, 30} {
 		s, err := Quench(t.Context(), crew, Plan{8, []float64{temperature}, rows, 1})
-		reference.OK(t, err)
+		check.OK(t, err)
 		energy := EnergyOn(s.Layout)
 		pairs := func(gap int) (a, b, overlapSquared []float64) {
 			for row := range rows {
@@ -97,8 +98,8 @@ func TestConfigurationsInAWordAreIndependent(t *testing.T) {
 		for _, gap := range []int{1, 2, 32, 64} {
 			a, b, near := pairs(gap)
 			what := fmt.Sprintf("T = %g, %d bits apart: ", temperature, gap)
-			reference.Near(t, what+"energy correlation", stat.Correlation(a, b, nil), 0, 4/math.Sqrt(rows/2))
-			reference.Near(t, what+"squared overlap", stat.Mean(near, nil), want, 4*spread*math.Sqrt(4.0/rows))
+			check.Near(t, what+"energy correlation", stat.Correlation(a, b, nil), 0, 4/math.Sqrt(rows/2))
+			check.Near(t, what+"squared overlap", stat.Mean(near, nil), want, 4*spread*math.Sqrt(4.0/rows))
 		}
 	}
 }
@@ -107,11 +108,11 @@ func TestEquilibriumMatchesKaufman(t *testing.T) {
 	const sigmas = 4 // three errors for one value, widened for forty (Šidák)
 	for i, row := range reference.Load(t).Ising {
 		s, err := Equilibrium(t.Context(), crew, Plan{row.Size, []float64{row.Temperature}, 6000, uint64(i)})
-		reference.OK(t, err)
+		check.OK(t, err)
 		m, err := Measure(t.Context(), crew, s)
-		reference.OK(t, err)
-		reference.Near(t, fmt.Sprint("energy of ", row), m[0].Energy.Value, row.Energy, sigmas*m[0].Energy.Error)
-		reference.Near(t, fmt.Sprint("specific heat of ", row), m[0].SpecificHeat.Value, row.SpecificHeat, sigmas*m[0].SpecificHeat.Error)
+		check.OK(t, err)
+		check.Near(t, fmt.Sprint("energy of ", row), m[0].Energy.Value, row.Energy, sigmas*m[0].Energy.Error)
+		check.Near(t, fmt.Sprint("specific heat of ", row), m[0].SpecificHeat.Value, row.SpecificHeat, sigmas*m[0].SpecificHeat.Error)
 	}
 }
 
@@ -119,9 +120,9 @@ func TestWorkersDoNotChangeSamples(t *testing.T) {
 	plan := Plan{7, Ladder(30), 70, 3}
 	for i, sampler := range []func(context.Context, work.Crew, Plan) (*spins.Samples, error){Quench, Equilibrium} {
 		one, err := sampler(t.Context(), work.Crew{}, plan)
-		reference.OK(t, err)
+		check.OK(t, err)
 		many, err := sampler(t.Context(), work.Crew{Workers: 5}, plan)
-		reference.OK(t, err)
+		check.OK(t, err)
 		if one.Hash() != many.Hash() {
 			t.Errorf("sampler %d depends on the workers", i)
 		}
@@ -130,9 +131,9 @@ func TestWorkersDoNotChangeSamples(t *testing.T) {
 
 func TestThermometersAgree(t *testing.T) {
 	s, err := Quench(t.Context(), crew, Plan{20, Ladder(100), 200, 1})
-	reference.OK(t, err)
+	check.OK(t, err)
 	measured, err := Measure(t.Context(), crew, s)
-	reference.OK(t, err)
+	check.OK(t, err)
 	curve, energy := NewThermometer(measured), EnergyOn(s.Layout)
 	if _, low := curve.Read(-2); low != AtMost || !slices.IsSorted(curve.Energies) {
 		t.Errorf("below the range reads %q; energies %v", low, curve.Energies)
@@ -142,7 +143,7 @@ func TestThermometersAgree(t *testing.T) {
 	}
 	train, test := s.Split()
 	network, err := TrainNetwork(t.Context(), s, train, curve, 1)
-	reference.OK(t, err)
+	check.OK(t, err)
 	var gaps []float64
 	for _, row := range test {
 		if s.Temperatures[row] >= 2 && s.Temperatures[row] <= 4 {
@@ -152,5 +153,5 @@ func TestThermometersAgree(t *testing.T) {
 	}
 	slices.Sort(gaps)
 	t.Log("median difference", gaps[len(gaps)/2])
-	reference.Near(t, "median difference", gaps[len(gaps)/2], 0, 0.3)
+	check.Near(t, "median difference", gaps[len(gaps)/2], 0, 0.3)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"spinscope/physics/check"
 	"spinscope/physics/internal/reference"
 	"spinscope/physics/spins"
 	"spinscope/physics/work"
@@ -27,8 +28,8 @@ func TestRingHasTheFreeFermionEnergy(t *testing.T) {
 	}
 	for _, bond := range []spins.Basis{spins.X, spins.Y} {
 		g, err := ring(n, bond, field).Ground(t.Context(), work.Crew{})
-		reference.OK(t, err)
-		reference.Near(t, "energy", g.Energy, want, 1e-10)
+		check.OK(t, err)
+		check.Near(t, "energy", g.Energy, want, 1e-10)
 		if g.Degenerate {
 			t.Error("the field splits the two ordered states")
 		}
@@ -41,15 +42,15 @@ func TestRingHasTheFreeFermionEnergy(t *testing.T) {
 func TestShotsFollowTheBornRule(t *testing.T) {
 	const n, shots = 4, 200_000
 	g, err := ring(n, spins.Y, 0.8).Ground(t.Context(), work.Crew{})
-	reference.OK(t, err)
+	check.OK(t, err)
 	s, err := g.Shots(t.Context(), work.Crew{Workers: 2}, spins.NewLine(n), shots, spins.RandomBases(shots, n, 1), 1)
-	reference.OK(t, err)
+	check.OK(t, err)
 	for _, letters := range []string{"zzzz", "yyyy", "xxyy", "yzyx"} {
 		bases, err := spins.ParseBases(letters, n)
-		reference.OK(t, err)
+		check.OK(t, err)
 		p, some := g.Probabilities(spins.Range(n), bases), s.InBasis(spins.Range(n), bases)
 		reference.ChiSquared(t, letters, some.Histogram(spins.Range(some.Rows)), p)
 	}
 	pair := g.Probabilities([]int{0, 1}, []spins.Basis{spins.Y, spins.Y})
-	reference.Near(t, "⟨yy⟩", pair[0]+pair[3]-pair[1]-pair[2], g.Expectation(All(spins.Y, 0, 1)), 1e-12)
+	check.Near(t, "⟨yy⟩", pair[0]+pair[3]-pair[1]-pair[2], g.Expectation(All(spins.Y, 0, 1)), 1e-12)
 }

@@ -77,9 +77,7 @@ func (c *chains) drawHidden(key random.Key)  { c.draw(c.h, c.hField, c.hidden, k
 func (c *chains) drawVisible(key random.Key) { c.draw(c.v, c.vField, c.visible, key.At(1)) }
 
 func (c *chains) draw(signs gf2.Matrix, field simd.Matrix, n int, key random.Key) {
-	for r := range c.rows {
-		simd.Sample(signs.Row(r), field.Row(r), n, uint64(key.At(c.first+r)))
-	}
+	simd.Sample(signs, field, c.rows, n, key, c.first)
 }
 
 // expect sets the visible field to tanh(a + Wh) for real h.

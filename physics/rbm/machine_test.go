@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"spinscope/physics/check"
 	"spinscope/physics/gf2"
 	"spinscope/physics/internal/random"
 	"spinscope/physics/internal/reference"
@@ -45,21 +46,21 @@ func widened(m *Machine) *Machine {
 func TestCouplingsMatchTheReference(t *testing.T) {
 	m, want := referenceMachine(t), reference.Load(t).Machine
 	_, logZ := m.LogProbabilities()
-	reference.Near(t, "ln Z", logZ, want.LogZ, 1e-9)
+	check.Near(t, "ln Z", logZ, want.LogZ, 1e-9)
 	logP, _ := m.FromOccupations().LogProbabilities()
 	empty := 0.0
 	for _, b := range m.B() {
 		empty += math.Log1p(math.Exp(b))
 	}
-	reference.Near(t, "ln Z of 0/1 units", empty-logP[0], want.LogZ01, 1e-9)
+	check.Near(t, "ln Z of 0/1 units", empty-logP[0], want.LogZ01, 1e-9)
 	for _, form := range []func(*Machine) *Machine{(*Machine).Clone, widened} {
 		spin, err := form(m).Couplings(t.Context(), crew, Sets(6, 6), Spin)
-		reference.OK(t, err)
+		check.OK(t, err)
 		occupation, err := form(m.FromOccupations()).Couplings(t.Context(), crew, Sets(6, 6), Occupation)
-		reference.OK(t, err)
+		check.OK(t, err)
 		for i, c := range want.Couplings {
-			reference.Near(t, fmt.Sprint("spin ", c.Sites), spin[i], c.Spin, 1e-9)
-			reference.Near(t, fmt.Sprint("occupation ", c.Sites), occupation[i], c.Occupation, 1e-9)
+			check.Near(t, fmt.Sprint("spin ", c.Sites), spin[i], c.Spin, 1e-9)
+			check.Near(t, fmt.Sprint("occupation ", c.Sites), occupation[i], c.Occupation, 1e-9)
 		}
 	}
 }
@@ -72,13 +73,13 @@ func TestLargeMachineMatchesTheReference(t *testing.T) {
 		m.B()[unit] = 0.5 * math.Sin(j+1)
 		for site := range m.Visible {
 			i := float64(site)
-			m.Row(site)[unit] = 0.3 * math.Cos(0.37*i*(j+1)+j) * math.Exp(-math.Pow((i-6*j)/25, 2))
+			m.Row(site)[unit] = 0.3 * math.Cos(0.37*i*(j+1)+j) * math.Exp(-(i-6*j)*(i-6*j)/625)
 		}
 	}
 	for _, c := range want.Couplings {
 		got, err := m.Couplings(t.Context(), crew, [][]int{c.Sites}, Spin)
-		reference.OK(t, err)
-		reference.Near(t, fmt.Sprint(c.Sites), got[0], c.Spin, 1e-9)
+		check.OK(t, err)
+		check.Near(t, fmt.Sprint(c.Sites), got[0], c.Spin, 1e-9)
 	}
 }
 
@@ -93,10 +94,10 @@ func TestDecoupleRoundTrips(t *testing.T) {
 			want[SetIndex(term.Sites)] += term.Value
 		}
 		m, err := Decouple(9, InSpins(terms, v), 1<<14)
-		reference.OK(t, err)
-		reference.Near(t, fmt.Sprint(terms), floats.Distance(m.AllCouplings(v)[1:], want[1:], math.Inf(1)), 0, 1e-6)
+		check.OK(t, err)
+		check.Near(t, fmt.Sprint(terms), floats.Distance(m.AllCouplings(v)[1:], want[1:], math.Inf(1)), 0, 1e-6)
 	}
-	reference.Near(t, "weight for eight spins", auxiliaryWeight(8, 1), 1.262, 5e-4)
+	check.Near(t, "weight for eight spins", auxiliaryWeight(8, 1), 1.262, 5e-4)
 }
 
 func TestExactGradientMatchesFiniteDifferences(t *testing.T) {
@@ -107,13 +108,13 @@ func TestExactGradientMatchesFiniteDifferences(t *testing.T) {
 	o, gradient := newObjective(6, 4, shares(q), 0.01), make([]float64, len(m.Theta))
 	want := fd.Gradient(nil, func(theta []float64) float64 { return o.evaluate(gradient, theta) }, m.Theta, &fd.Settings{Formula: fd.Central})
 	o.evaluate(gradient, m.Theta)
-	reference.Near(t, "largest difference", floats.Distance(gradient, want, math.Inf(1)), 0, 1e-8)
+	check.Near(t, "largest difference", floats.Distance(gradient, want, math.Inf(1)), 0, 1e-8)
 }
 
 func TestGibbsSamplingMatchesEnumeration(t *testing.T) {
 	m, start := biased(6, 4, 0.4), spins.New(spins.NewLine(6), 40000)
 	end := spins.New(start.Geometry, start.Rows)
-	reference.OK(t, m.Flow(t.Context(), crew, start, 40, 1, func(_, chain int, v gf2.Vector, _ []float32) { copy(end.Bits.Row(chain), v) }))
+	check.OK(t, m.Flow(t.Context(), crew, start, 40, 1, func(_, chain int, v gf2.Vector, _ []float32) { copy(end.Bits.Row(chain), v) }))
 	p := make([]float64, 64)
 	for state := range p {
 		p[state] = math.Exp(m.LogWeight(gf2.Vector{uint64(state)}))
@@ -125,22 +126,22 @@ func TestAnnealingFindsTheExactPartitionFunction(t *testing.T) {
 	m := biased(16, 30, 0.3)
 	_, want := m.LogProbabilities()
 	got, err := newLayers(m).anneal(t.Context(), crew, 256, 1000, random.New(1, random.Anneal))
-	reference.OK(t, err)
-	reference.Near(t, "ln Z", got.Value, want, 4*got.Error)
-	reference.Near(t, "its error", got.Error, 0, 0.03)
+	check.OK(t, err)
+	check.Near(t, "ln Z", got.Value, want, 4*got.Error)
+	check.Near(t, "its error", got.Error, 0, 0.03)
 }
 
 func TestSpectrumMatchesTheSVD(t *testing.T) {
 	for _, m := range []*Machine{biased(30, 7, 1), biased(7, 30, 1)} {
 		s, err := m.Spectrum()
-		reference.OK(t, err)
+		check.OK(t, err)
 		var svd mat.SVD
 		var u mat.Dense
 		svd.Factorize(mat.NewDense(m.Visible, m.Hidden, m.W()), mat.SVDThin)
 		svd.UTo(&u)
 		for k, sigma := range svd.Values(nil) {
-			reference.Near(t, "eigenvalue", s.Values[k], sigma*sigma, 1e-10)
-			reference.Near(t, "overlap", math.Abs(floats.Dot(s.Vectors[k], mat.Col(nil, k, &u))), 1, 1e-10)
+			check.Near(t, "eigenvalue", s.Values[k], sigma*sigma, 1e-10)
+			check.Near(t, "overlap", math.Abs(floats.Dot(s.Vectors[k], mat.Col(nil, k, &u))), 1, 1e-10)
 		}
 	}
 }
@@ -149,7 +150,7 @@ func TestAlignmentUndoesSignsAndRotations(t *testing.T) {
 	fixed := Spectrum{[]float64{5, 2, 1.99}, [][]float64{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}
 	turned := Spectrum{fixed.Values, [][]float64{{-1, 0, 0}, {0, 0.6, 0.8}, {0, 0.8, -0.6}}}
 	for k, u := range turned.AlignedTo(fixed).Vectors {
-		reference.Near(t, "distance", floats.Distance(u, fixed.Vectors[k], 2), 0, 1e-12)
+		check.Near(t, "distance", floats.Distance(u, fixed.Vectors[k], 2), 0, 1e-12)
 	}
 }
 
@@ -164,7 +165,7 @@ func TestFixedPointNoticesDriftAndMemory(t *testing.T) {
 		return NewFixedPoint(all)
 	}
 	flat := series(func(int, int) float64 { return -1 })
-	reference.Near(t, "fixed point", flat.Value, -1, 4*flat.Error)
+	check.Near(t, "fixed point", flat.Value, -1, 4*flat.Error)
 	if flat.Drifting() || flat.Remembers() ||
 		!series(func(_, step int) float64 { return float64(step) / 1000 }).Drifting() ||
 		!series(func(chain, _ int) float64 { return float64(chain) / 500 }).Remembers() {

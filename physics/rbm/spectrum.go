@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"spinscope/physics/gf2"
+	"spinscope/physics/internal/simd"
 	"spinscope/physics/spins"
 )
 
@@ -63,14 +63,15 @@ func decompose(symmetric *mat.SymDense, lift *mat.Dense) (Spectrum, error) {
 // Components returns the eigenpairs of the samples' covariance, from at most 32768 rows.
 func Components(s *spins.Samples) (Spectrum, error) {
 	some, n := s.Keep(spins.Spread(spins.Range(s.Rows), 1<<15)), s.Sites()
-	columns := gf2.NewMatrix(n, some.Rows)
+	columns, differing := simd.NewBits(n, some.Rows), make([]uint64, n)
 	some.Bits.TransposeInto(columns, some.Rows, n)
 	mean := func(differing int) float64 { return 1 - 2*float64(differing)/float64(some.Rows) }
 	covariance, means := mat.NewSymDense(n, nil), make([]float64, n)
 	for i := range n {
 		means[i] = mean(columns.Row(i).Weight())
+		simd.Distances(differing[:i+1], columns.Row(i), columns)
 		for j := range i + 1 {
-			covariance.SetSym(i, j, mean(columns.Row(i).Distance(columns.Row(j)))-means[i]*means[j])
+			covariance.SetSym(i, j, mean(int(differing[j]))-means[i]*means[j])
 		}
 	}
 	return decompose(covariance, nil)

@@ -2,6 +2,7 @@ package rbm
 
 import (
 	"math"
+	"slices"
 
 	"spinscope/physics/internal/random"
 )
@@ -137,8 +138,7 @@ func (s *State) snapshot() {
 	for i, w := range s.Current.W() {
 		weights[i] = float32(w)
 	}
-	kept := s.Snapshots[:min(len(s.Snapshots), count)]
-	s.Snapshots = append(kept[:len(kept):len(kept)], Snapshot{s.Update, weights})
+	s.Snapshots = slices.Concat(s.Snapshots[:min(len(s.Snapshots), count)], []Snapshot{{s.Update, weights}})
 }
 
 // Machine returns the snapshot's weights as a machine without biases.

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
 
-	"spinscope/physics/internal/reference"
+	"spinscope/physics/check"
 	"spinscope/physics/spins"
 	"spinscope/physics/work"
 )
@@ -30,7 +30,7 @@ func oneStep(t *testing.T, m *Machine, data *spins.Samples, s Settings) []float6
 	state := NewState(s, m.Visible, data.Hash())
 	state.Current = m
 	state, err := Train(t.Context(), crew, data, state, ignore)
-	reference.OK(t, err)
+	check.OK(t, err)
 	return state.Velocity.Theta
 }
 
@@ -57,7 +57,7 @@ func TestMeanFieldUpdateMatchesItsFormula(t *testing.T) {
 		floats.SubTo(want.A(), v, back)
 		floats.SubTo(want.B(), h, again)
 		got := oneStep(t, m, data, Settings{Method: MeanField, Batch: shape[2], Steps: 1})
-		reference.Near(t, fmt.Sprint(shape), floats.Distance(got, want.Theta, math.Inf(1)), 0, 2e-5)
+		check.Near(t, fmt.Sprint(shape), floats.Distance(got, want.Theta, math.Inf(1)), 0, 2e-5)
 	}
 }
 
@@ -70,7 +70,7 @@ func TestLongChainsGiveTheLikelihoodGradient(t *testing.T) {
 	}, m.Theta, nil)
 	for _, method := range []Method{CD, PCD} {
 		got := oneStep(t, m, data, Settings{Method: method, Batch: batch, Steps: 40})
-		reference.Near(t, string(method), floats.Distance(got, want, math.Inf(1)), 0, 4/math.Sqrt(batch))
+		check.Near(t, string(method), floats.Distance(got, want, math.Inf(1)), 0, 4/math.Sqrt(batch))
 	}
 }
 
@@ -83,7 +83,7 @@ func TestNeitherWorkersNorBreaksChangeTheResult(t *testing.T) {
 		}
 		start := NewState(s, data.Sites(), data.Hash())
 		whole, err := Train(t.Context(), work.Crew{}, data, start, ignore)
-		reference.OK(t, err)
+		check.OK(t, err)
 		broken, breaks := start, 0
 		for ; broken.Outcome == Unfinished; breaks++ {
 			ctx, cancel := context.WithCancel(t.Context())
@@ -94,7 +94,7 @@ func TestNeitherWorkersNorBreaksChangeTheResult(t *testing.T) {
 				}
 			}}, data, broken, ignore)
 			if cancel(); !errors.Is(err, context.Canceled) {
-				reference.OK(t, err)
+				check.OK(t, err)
 			}
 		}
 		if breaks < 2 || !reflect.DeepEqual(whole, broken) {
@@ -107,7 +107,7 @@ func TestDivergenceKeepsAFiniteMachine(t *testing.T) {
 	data := coins(30, 100)
 	s := Settings{Method: CD, Hidden: 8, Updates: 5000, Batch: 10, Steps: 1, Rate: 20, Momentum: 0.99, Spread: 0.1}
 	state, err := Train(t.Context(), crew, data, NewState(s, 30, data.Hash()), ignore)
-	reference.OK(t, err)
+	check.OK(t, err)
 	if largest := floats.Norm(state.Machine().Theta, math.Inf(1)); state.Outcome != Diverged || !(largest < Runaway) {
 		t.Errorf("%s, with a parameter of %g", state.Outcome, largest)
 	}

@@ -164,8 +164,12 @@ func (s *Samples) ByTemperature(rows []int) []Group {
 		return []Group{{math.NaN(), rows}}
 	}
 	members := map[float64][]int{}
-	for _, row := range rows {
-		members[s.Temperatures[row]] = append(members[s.Temperatures[row]], row)
+	for from, to := 0, 0; from < len(rows); from = to {
+		t := s.Temperatures[rows[from]]
+		for to++; to < len(rows) && s.Temperatures[rows[to]] == t; {
+			to++
+		}
+		members[t] = append(members[t], rows[from:to]...)
 	}
 	var groups []Group
 	for _, t := range slices.Sorted(maps.Keys(members)) {

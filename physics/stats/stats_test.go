@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"spinscope/physics/internal/reference"
+	"spinscope/physics/check"
 	"spinscope/physics/stats"
 )
 
@@ -16,5 +16,5 @@ func TestJackknifeAllowsForAutocorrelation(t *testing.T) {
 		x[i] = rho*x[i-1] + math.Sqrt(1-rho*rho)*rng.NormFloat64()
 	}
 	want := math.Sqrt((1 + rho) / (1 - rho) / n)
-	reference.Near(t, "error", stats.Jackknife(func(m []float64) float64 { return m[0] }, 100, x).Error, want, 0.2*want)
+	check.Near(t, "error", stats.Jackknife(func(m []float64) float64 { return m[0] }, 100, x).Error, want, 0.2*want)
 }

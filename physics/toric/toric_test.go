@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"spinscope/physics/check"
 	"spinscope/physics/gf2"
 	"spinscope/physics/info"
 	"spinscope/physics/internal/reference"
@@ -30,9 +31,9 @@ func TestRegionsMatchTheReference(t *testing.T) {
 			t.Errorf("%s is %v, want %v", want.Name, presets[i], want.Parts)
 		}
 		quantum, z, x := c.Entropies(want.Parts)
-		reference.Near(t, want.Name+", quantum", quantum.Information(), want.Quantum, 1e-9)
-		reference.Near(t, want.Name+", z", z.Information(), want.Z, 1e-9)
-		reference.Near(t, want.Name+", x", x.Information(), want.X, 1e-9)
+		check.Near(t, want.Name+", quantum", quantum.Information(), want.Quantum, 1e-9)
+		check.Near(t, want.Name+", z", z.Information(), want.Z, 1e-9)
+		check.Near(t, want.Name+", x", x.Information(), want.X, 1e-9)
 	}
 }
 
@@ -61,14 +62,14 @@ func TestQuantumEntropyIsZPlusXMinusTheRegion(t *testing.T) {
 		region := randomParts(rng, c.Sites(), 1, 14)
 		quantum, z, x := c.Entropies(region)
 		want, err := state.Entropy(region[0])
-		reference.OK(t, err)
+		check.OK(t, err)
 		shannon := func(b spins.Basis) float64 {
 			return info.Shannon(state.Probabilities(region[0], slices.Repeat([]spins.Basis{b}, len(region[0]))))
 		}
-		reference.Near(t, "quantum", quantum[1], want, 1e-9)
-		reference.Near(t, "z", z[1], shannon(spins.Z), 1e-9)
-		reference.Near(t, "x", x[1], shannon(spins.X), 1e-9)
-		reference.Near(t, "identity", want, z[1]+x[1]-float64(len(region[0]))*math.Ln2, 1e-9)
+		check.Near(t, "quantum", quantum[1], want, 1e-9)
+		check.Near(t, "z", z[1], shannon(spins.Z), 1e-9)
+		check.Near(t, "x", x[1], shannon(spins.X), 1e-9)
+		check.Near(t, "identity", want, z[1]+x[1]-float64(len(region[0]))*math.Ln2, 1e-9)
 	}
 }
 
@@ -99,7 +100,7 @@ func TestShotsInAnyBasisMatchTheWaveFunction(t *testing.T) {
 			}
 		}
 		s, err := c.Shots(t.Context(), crew, 10000, spins.Fixed(bases), uint64(trial))
-		reference.OK(t, err)
+		check.OK(t, err)
 		reference.ChiSquared(t, spins.Letters(bases), s.Histogram(spins.Range(s.Rows)), want)
 	}
 }
@@ -108,7 +109,7 @@ func TestRandomBasisShotsArePossible(t *testing.T) {
 	c := New(2)
 	state, all := ideal(c), spins.Range(8)
 	s, err := c.Shots(t.Context(), crew, 3000, spins.RandomBases(3000, 8, 1), 1)
-	reference.OK(t, err)
+	check.OK(t, err)
 	for row := range s.Rows {
 		if bases := s.Bases.Of(row, all); state.Probabilities(all, bases)[s.Bits.Words[row]] < 1e-12 {
 			t.Fatalf("shot %08b cannot occur in %s", s.Bits.Words[row], spins.Letters(bases))
@@ -124,7 +125,7 @@ func TestDeformedShots(t *testing.T) {
 		weights[state] *= math.Exp(-2 * beta * float64(gf2.Vector{uint64(state)}.Weight()))
 	}
 	s, err := c.DeformedShots(t.Context(), crew, 60000, beta, 1)
-	reference.OK(t, err)
+	check.OK(t, err)
 	reference.ChiSquared(t, "deformed", s.Histogram(spins.Spread(spins.Range(s.Rows), 20000)), weights)
 }
 
@@ -132,15 +133,15 @@ func TestFieldsMatchTheReference(t *testing.T) {
 	for _, want := range reference.Load(t).InField {
 		c, what := New(want.Size), fmt.Sprint(want.Hx, want.Hz)
 		g, err := c.Hamiltonian(want.Hx, want.Hz).Ground(t.Context(), crew)
-		reference.OK(t, err)
+		check.OK(t, err)
 		quantum, err := g.Entropies(t.Context(), crew, want.Parts)
-		reference.OK(t, err)
+		check.OK(t, err)
 		z := info.OfDistribution(g.Probabilities(slices.Concat(want.Parts...), []spins.Basis{spins.Z, spins.Z, spins.Z, spins.Z}), want.Parts)
-		reference.Near(t, what+" energy", g.Energy, want.Energy, 1e-8)
-		reference.Near(t, what+" star", g.Expectation(pauli.All(spins.X, c.Star(0, 0)...)), want.Star, 1e-7)
-		reference.Near(t, what+" plaquette", g.Expectation(pauli.All(spins.Z, c.Plaquette(0, 0)...)), want.Plaquette, 1e-7)
-		reference.Near(t, what+" quantum", quantum.Information(), want.Quantum, 1e-7)
-		reference.Near(t, what+" z", z.Information(), want.Z, 1e-7)
+		check.Near(t, what+" energy", g.Energy, want.Energy, 1e-8)
+		check.Near(t, what+" star", g.Expectation(pauli.All(spins.X, c.Star(0, 0)...)), want.Star, 1e-7)
+		check.Near(t, what+" plaquette", g.Expectation(pauli.All(spins.Z, c.Plaquette(0, 0)...)), want.Plaquette, 1e-7)
+		check.Near(t, what+" quantum", quantum.Information(), want.Quantum, 1e-7)
+		check.Near(t, what+" z", z.Information(), want.Z, 1e-7)
 		if g.Degenerate {
 			t.Error(what, "has one ground state")
 		}

@@ -84,7 +84,7 @@ type Panic struct {
 
 func (p *Panic) Error() string { return "internal error: " + p.Message }
 
-// Recover, when deferred, stores a panic in *err.
+// Recover stores a panic in *err, when it is deferred.
 func Recover(err *error) {
 	if cause := recover(); cause != nil {
 		*err = &Panic{fmt.Sprint(cause), debug.Stack()}

@@ -5,11 +5,12 @@ package reference
 import (
 	_ "embed" // for exact.json
 	"encoding/json"
-	"math"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"spinscope/physics/check"
 )
 
 //go:embed exact.json
@@ -65,24 +66,8 @@ type Values struct {
 // Load returns the exact values.
 func Load(t testing.TB) (v Values) {
 	t.Helper()
-	OK(t, json.Unmarshal(exact, &v))
+	check.OK(t, json.Unmarshal(exact, &v))
 	return v
-}
-
-// OK ends the test on an error.
-func OK(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// Near fails unless got is within tolerance of want.
-func Near(t testing.TB, what string, got, want, tolerance float64) {
-	t.Helper()
-	if !(math.Abs(got-want) <= tolerance) {
-		t.Errorf("%s = %.12g, want %.12g ± %.2g", what, got, want, tolerance)
-	}
 }
 
 // ChiSquared fails if counts are too unlikely (p < 10⁻⁴) under probabilities

@@ -1579,6 +1579,63 @@ sitesDone:
 	VZEROUPPER
 	RET
 
+// func distancesAVX2(counts []uint64, x []uint64, rows []uint64)
+// Requires: AVX, AVX2
+TEXT ·distancesAVX2(SB), NOSPLIT, $0-72
+	MOVQ         counts_base+0(FP), AX
+	MOVQ         rows_base+48(FP), CX
+	MOVQ         $0x0302020102010100, DX
+	VMOVQ        DX, X4
+	MOVQ         $0x0403030203020201, DX
+	VPINSRQ      $0x01, DX, X4, X4
+	VINSERTI128  $0x01, X4, Y4, Y0
+	MOVQ         $0x0000000f, DX
+	VMOVQ        DX, X4
+	VPBROADCASTB X4, Y1
+	VXORPS       Y2, Y2, Y2
+	MOVQ         counts_len+8(FP), DX
+	CMPQ         DX, $0x01
+	JL           rowsDone
+
+rows:
+	MOVQ   x_base+24(FP), BX
+	VXORPS Y3, Y3, Y3
+	MOVQ   x_len+32(FP), SI
+	CMPQ   SI, $0x04
+	JL     wordsDone
+
+words:
+	VMOVUPS (BX), Y4
+	VXORPS  (CX), Y4, Y4
+	VPSRLW  $0x04, Y4, Y5
+	VANDPS  Y1, Y4, Y4
+	VPSHUFB Y4, Y0, Y4
+	VANDPS  Y1, Y5, Y5
+	VPSHUFB Y5, Y0, Y5
+	VPADDB  Y5, Y4, Y4
+	VPSADBW Y2, Y4, Y4
+	VPADDQ  Y4, Y3, Y3
+	ADDQ    $0x20, BX
+	ADDQ    $0x20, CX
+	SUBQ    $0x04, SI
+	CMPQ    SI, $0x04
+	JGE     words
+
+wordsDone:
+	VEXTRACTI128 $0x01, Y3, X4
+	VPADDQ       X4, X3, X3
+	VPSRLDQ      $0x08, X3, X4
+	VPADDQ       X4, X3, X3
+	VMOVQ        X3, (AX)
+	ADDQ         $0x08, AX
+	SUBQ         $0x01, DX
+	CMPQ         DX, $0x01
+	JGE          rows
+
+rowsDone:
+	VZEROUPPER
+	RET
+
 // func product16AVX512(c []float32, start []float32, a []float32, b []float32, cStride int, startStride int, aRow int, aColumn int, bStride int, rows int, depth int)
 // Requires: AVX, AVX512F
 TEXT ·product16AVX512(SB), NOSPLIT, $0-152
@@ -3232,6 +3289,66 @@ sitesDone:
 	VMOVUPS Z3, 64(SI)
 	VMOVUPS Z4, 128(SI)
 	VMOVUPS Z5, 192(SI)
+	VZEROUPPER
+	RET
+
+// func distancesAVX512(counts []uint64, x []uint64, rows []uint64)
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F
+TEXT ·distancesAVX512(SB), NOSPLIT, $0-72
+	MOVQ         counts_base+0(FP), AX
+	MOVQ         rows_base+48(FP), CX
+	MOVQ         $0x0302020102010100, DX
+	VMOVQ        DX, X4
+	MOVQ         $0x0403030203020201, DX
+	VPINSRQ      $0x01, DX, X4, X4
+	VINSERTI128  $0x01, X4, Y4, Y0
+	VINSERTI64X4 $0x01, Y0, Z0, Z0
+	MOVQ         $0x0000000f, DX
+	VMOVQ        DX, X4
+	VPBROADCASTB X4, Z1
+	VXORPS       Z2, Z2, Z2
+	MOVQ         counts_len+8(FP), DX
+	CMPQ         DX, $0x01
+	JL           rowsDone
+
+rows:
+	MOVQ   x_base+24(FP), BX
+	VXORPS Z3, Z3, Z3
+	MOVQ   x_len+32(FP), SI
+	CMPQ   SI, $0x08
+	JL     wordsDone
+
+words:
+	VMOVUPS (BX), Z4
+	VXORPS  (CX), Z4, Z4
+	VPSRLW  $0x04, Z4, Z5
+	VANDPS  Z1, Z4, Z4
+	VPSHUFB Z4, Z0, Z4
+	VANDPS  Z1, Z5, Z5
+	VPSHUFB Z5, Z0, Z5
+	VPADDB  Z5, Z4, Z4
+	VPSADBW Z2, Z4, Z4
+	VPADDQ  Z4, Z3, Z3
+	ADDQ    $0x40, BX
+	ADDQ    $0x40, CX
+	SUBQ    $0x08, SI
+	CMPQ    SI, $0x08
+	JGE     words
+
+wordsDone:
+	VEXTRACTI64X4 $0x01, Z3, Y4
+	VPADDQ        Y4, Y3, Y3
+	VEXTRACTI128  $0x01, Y3, X4
+	VPADDQ        X4, X3, X3
+	VPSRLDQ       $0x08, X3, X4
+	VPADDQ        X4, X3, X3
+	VMOVQ         X3, (AX)
+	ADDQ          $0x08, AX
+	SUBQ          $0x01, DX
+	CMPQ          DX, $0x01
+	JGE           rows
+
+rowsDone:
 	VZEROUPPER
 	RET
 

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"spinscope/physics/gf2"
+	"spinscope/physics/internal/random"
 )
 
 const (
@@ -133,12 +134,15 @@ func Transpose(dst, src Matrix, rows int) {
 // Tanh sets x to scale·tanh x, within 2·10⁻⁶. Its length is a multiple of Lanes.
 func Tanh(x []float32, scale float32) { active.tanh(x, scale) }
 
-// Sample draws n spins, each +1 with probability (1 + tanh field)/2. The draw
-// depends only on the key and the position.
-func Sample(signs gf2.Vector, field []float32, n int, key uint64) {
-	_ = signs[(n-1)/64]
-	active.sample(signs, field[:Pad(n, Lanes)], key)
-	signs.Trim(n)
+// Sample draws rows × n spins, each +1 with probability (1 + tanh field)/2. A draw depends
+// only on the key, its column and its row's number, counted from first.
+func Sample(signs gf2.Matrix, field Matrix, rows, n int, key random.Key, first int) {
+	for r := range rows {
+		active.sample(signs.Row(r)[:gf2.Words(n)], field.Row(r)[:Pad(n, Lanes)], uint64(key.At(first+r)))
+	}
+	for r := range rows { // apart, as reading a word straight after writing its pieces stalls
+		signs.Row(r).Trim(n)
+	}
 }
 
 // Step sets velocity = momentum·velocity + rate·gradient and adds it to x,

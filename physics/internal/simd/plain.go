@@ -1,12 +1,16 @@
 package simd
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"spinscope/physics/gf2"
+)
 
 var plain = kernelSet{
 	name: "go", lanes: Lanes,
 	product:     []productStrip{productPlain},
 	signProduct: []signStrip{signProductPlain},
-	tanh:        tanhPlain, sample: samplePlain, step: stepPlain, transpose: transposePlain, metropolis: metropolisPlain,
+	tanh:        tanhPlain, sample: samplePlain, step: stepPlain, transpose: transposePlain, metropolis: metropolisPlain, distances: distancesPlain,
 }
 
 func productPlain(c, start, a, b []float32, cStride, startStride, aRow, aColumn, bStride, rows, depth int) {
@@ -141,5 +145,11 @@ func metropolisPlain(lattice []uint64, neighbours, order []uint32, acceptance *A
 				break
 			}
 		}
+	}
+}
+
+func distancesPlain(counts, x, rows []uint64) {
+	for r := range counts {
+		counts[r] = uint64(gf2.Vector(x).Distance(rows[r*len(x):][:len(x)]))
 	}
 }

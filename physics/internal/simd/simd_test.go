@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"spinscope/physics/gf2"
+	"spinscope/physics/internal/random"
 )
 
 // everyKernel runs a test once for each instruction set of this CPU.
@@ -78,10 +79,9 @@ func TestSampleHasTheRightMeansAndNoCorrelation(t *testing.T) {
 		signs, twin := gf2.NewVector(n), gf2.NewVector(n)
 		var means, pairs [n]float64
 		disagreements := 0
-		for range draws {
-			key := rng.Uint64()
-			Sample(signs, field, n, key)
-			samplePlain(twin, field, key)
+		for row := range draws {
+			Sample(gf2.Matrix{Words: signs, Stride: len(signs)}, Matrix{field, len(field), 0}, 1, n, 1, row)
+			samplePlain(twin, field, uint64(random.Key(1).At(row)))
 			twin.Trim(n)
 			disagreements += signs.Distance(twin)
 			for i := range n {
@@ -142,6 +142,21 @@ func TestMetropolisEqualsItsTwinBitForBit(t *testing.T) {
 		metropolisPlain(twin, neighbours, order, &acceptance, &twinState)
 		if !slices.Equal(lattice, twin) || state != twinState {
 			t.Error("the lattices or generators differ")
+		}
+	})
+}
+
+func TestDistancesCountEveryBit(t *testing.T) {
+	everyKernel(t, func(t *testing.T, rng *rand.Rand) {
+		m, counts := NewBits(5, 3000), make([]uint64, 5)
+		for i := range m.Words {
+			m.Words[i] = rng.Uint64()
+		}
+		Distances(counts, m.Row(2), m)
+		for r, count := range counts {
+			if want := m.Row(2).Distance(m.Row(r)); int(count) != want {
+				t.Errorf("row %d: %d, want %d", r, count, want)
+			}
 		}
 	})
 }

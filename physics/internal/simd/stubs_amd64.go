@@ -36,6 +36,9 @@ func stepAVX2(x []float32, velocity []float32, gradient []float32, momentum floa
 func metropolisAVX2(lattice []uint64, neighbours []uint32, order []uint32, acceptance *[32][2][8]uint64, state *[4][8]uint64)
 
 //go:noescape
+func distancesAVX2(counts []uint64, x []uint64, rows []uint64)
+
+//go:noescape
 func product16AVX512(c []float32, start []float32, a []float32, b []float32, cStride int, startStride int, aRow int, aColumn int, bStride int, rows int, depth int)
 
 //go:noescape
@@ -70,6 +73,9 @@ func stepAVX512(x []float32, velocity []float32, gradient []float32, momentum fl
 
 //go:noescape
 func metropolisAVX512(lattice []uint64, neighbours []uint32, order []uint32, acceptance *[32][2][8]uint64, state *[4][8]uint64)
+
+//go:noescape
+func distancesAVX512(counts []uint64, x []uint64, rows []uint64)
 
 //go:noescape
 func transposeAVX2(dst []float32, src []float32, dstStride int, srcStride int, columns int)

@@ -40,6 +40,7 @@ func main() {
 		v.sample()
 		v.step()
 		v.metropolis()
+		v.distances()
 	}
 	avx2.transpose()
 	Generate()

@@ -1,5 +1,7 @@
 package simd
 
+import "spinscope/physics/gf2"
+
 // ReplicaWords is the number of words at each site of a multi-spin lattice, in
 // which every bit belongs to a different configuration.
 const ReplicaWords = 8
@@ -19,4 +21,16 @@ func NewLattice(sites int) []uint64 { return aligned[uint64](sites * ReplicaWord
 // separate random bits for each. neighbours lists four sites for every site.
 func Metropolis(lattice []uint64, neighbours, order []uint32, acceptance *Acceptance, state *Generators) {
 	active.metropolis(lattice, neighbours, order, acceptance, state)
+}
+
+// NewBits returns rows × columns zeros, with rows padded for Distances.
+func NewBits(rows, columns int) gf2.Matrix {
+	stride := Pad(gf2.Words(columns), 8)
+	return gf2.Matrix{Words: aligned[uint64](rows * stride), Stride: stride}
+}
+
+// Distances counts the bits in which x differs from each of the first rows of m. Both come
+// from NewBits.
+func Distances(counts []uint64, x gf2.Vector, m gf2.Matrix) {
+	active.distances(counts, x[:m.Stride], m.Words[:len(counts)*m.Stride])
 }
