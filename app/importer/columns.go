@@ -7,6 +7,9 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"spinscope/app/input"
+	"spinscope/physics/spins"
 )
 
 // role is what a column of a text file holds.
@@ -152,6 +155,8 @@ func (t *table) assign(cells [][]string) {
 			t.roles[c] = basisColumn
 		case most(func(_ int, field string) bool { return isBits(field) }):
 			t.roles[c] = bitsColumn
+		case names != nil && len(cells) > 2 && !slices.ContainsFunc(cells, func(row []string) bool { return !math.IsNaN(number(row[c])) }):
+			t.roles[c] = ignoredColumn // remarks
 		case c == 0 && len(t.roles) > 1 && len(cells) > 2 && number(cells[len(cells)-1][0]) == start+float64(len(cells)-1) &&
 			most(func(row int, field string) bool { return number(field) == start+float64(row) }) && (start == 0 || start == 1):
 			t.roles[c] = ignoredColumn
@@ -170,4 +175,22 @@ func (t *table) atEdge(column int) bool {
 		return false
 	}
 	return column == len(t.roles)-1 || column == 0 || column == 1 && t.roles[0] == ignoredColumn
+}
+
+// siteOrder returns the spin columns in the order of the numbers in their names, if names
+// such as q0, q1, q10, q2 have them out of order.
+func (t *table) siteOrder() []int {
+	var numbers []int
+	prefixes := map[string]bool{}
+	for c, name := range t.names() {
+		if prefix := strings.TrimRight(name, "0123456789"); t.roles[c] == spinColumn {
+			prefixes[prefix], numbers = true, append(numbers, input.Whole(name[len(prefix):]))
+		}
+	}
+	if len(prefixes) != 1 || slices.IsSorted(numbers) || slices.Min(numbers) < 0 || slices.Contains(t.roles, bitsColumn) || slices.Contains(t.roles, basisColumn) {
+		return nil
+	}
+	order := spins.Range(len(numbers))
+	slices.SortStableFunc(order, func(a, b int) int { return numbers[a] - numbers[b] })
+	return order
 }

@@ -106,6 +106,8 @@ func forms() map[string]string {
 		"pandas, no index":    "0,1,2\n" + spelled("0", "1", ","),
 		"index, no header":    "0,0,1,1\n1,1,0,0\n2,1,0,0\n3,0,0,1\n",
 		"label column":        "a,b,c,label\n0,1,1,1\n1,0,0,0\n1,0,0,1\n0,0,1,0\n",
+		"names out of order":  "q10,q0,q2\n1,0,1\n0,1,0\n0,1,0\n1,0,0\n",
+		"remarks":             "a,b,c,note\n0,1,1,ok\n1,0,0,ok\n1,0,0,redo\n0,0,1,ok\n",
 		"counts as CSV":       "bits,count\n011,1\n100,2\n001,1\n",
 		"gzip":                gzipped(clean),
 		"JSON strings":        `["011", "100", "100", "001"]`,
@@ -124,11 +126,19 @@ func forms() map[string]string {
 	}
 }
 
+// sameRows ignores the order where counts have lost it.
+func sameRows(contents string, got, want []string) bool {
+	if strings.HasPrefix(contents, "{") {
+		got, want = slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))
+	}
+	return slices.Equal(got, want)
+}
+
 func TestEveryFormGivesTheCleanResult(t *testing.T) {
 	for name, contents := range forms() {
 		if f, err := parse(contents); err != nil || f.Doubt != nil {
 			t.Errorf("%s: %v", name, err)
-		} else if got := bitStrings(f.Samples); !slices.Equal(got, cleanRows) {
+		} else if got := bitStrings(f.Samples); !sameRows(contents, got, cleanRows) {
 			t.Errorf("%s: %v", name, got)
 		}
 	}
@@ -186,16 +196,17 @@ func TestFaultsAreNamed(t *testing.T) {
 	machine := []string{"weights.npy", array("<f8", false, "1, 2", doubles(1, 2)), "visible_bias.npy", array("<f8", false, "1,", doubles(0)), "hidden_bias.npy", array("<f8", false, "2,", doubles(0, 0))}
 	packed := gzipped(strings.Repeat(clean, 1000))
 	for contents, cause := range map[string]string{
-		"":                   "empty",
-		"only words\n":       "no rows of spins",
-		clean + "0 1\n":      "line 5: 2 values",
-		clean + "0 2 1\n":    `line 5: column 2: "2"`,
-		clean + "0 1 2\n":    `line 5: column 3: "2"`,
-		"0 1 O 1\n0 1 0 1\n": "line 1: column 3",
-		"0101\n01O1\n":       "line 2",
-		"0101\n101\n0011\n":  "line 2",
-		"0,,1,1\n0,1,1\n":    "line 1: value 2 is empty",
-		clean + "1 -1 1\n":   "line 5: 0 and −1",
+		"":                            "empty",
+		"only words\n":                "no rows of spins",
+		clean + "0 1\n":               "line 5: 2 values",
+		clean + "0 2 1\n":             `line 5: column 2: "2"`,
+		clean + "0 1 2\n":             `line 5: column 3: "2"`,
+		"a,b,c\n#DIV/0!,1,1\n0,1,1\n": "line 2: column 1",
+		"0 1 O 1\n0 1 0 1\n":          "line 1: column 3",
+		"0101\n01O1\n":                "line 2",
+		"0101\n101\n0011\n":           "line 2",
+		"0,,1,1\n0,1,1\n":             "line 1: value 2 is empty",
+		clean + "1 -1 1\n":            "line 5: 0 and −1",
 		"0 1 0.25\n1 0 0.25\n1 1 0.25\n0 0 0.25\n":                     "line 1: column 3",
 		"bits,count\n01,0.5\n":                                         "probabilities",
 		"{\n\"0x1\": 0.5}":                                             "line 2: 0.5 is not a count",

@@ -156,7 +156,7 @@ func TestEveryParserRoundTrips(t *testing.T) {
 			if o.Width = new(len(rows[0])); os.WriteFile(path, []byte(encode(rows)), 0o666) != nil {
 				t.Fatal("cannot write")
 			}
-			if f, err := Open(context.Background(), work.Crew{}, path, o); err != nil || !slices.Equal(bitStrings(f.Samples), rows) {
+			if f, err := Open(context.Background(), work.Crew{}, path, o); err != nil || !sameRows(encode(rows), bitStrings(f.Samples), rows) {
 				t.Fatalf("%s: %v", name, err)
 			}
 		})

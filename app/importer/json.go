@@ -138,7 +138,7 @@ func (o *outcomes) visit(use func(outcome []byte, copies float64) error) error {
 	return o.each(func(member node) error {
 		outcome, copies := bytes.Trim(member.text, `"`), 1.0
 		if o.text[0] == '{' {
-			outcome, copies = []byte(member.key), number(string(member.text))
+			outcome, copies = []byte(member.key), number(strings.Trim(string(member.text), `"`))
 		}
 		err := checkCount(member.text, copies)
 		if err == nil {
@@ -185,6 +185,7 @@ func (o *outcomes) read() error {
 	}
 	o.settleOrder(style)
 	b.sawZero = style != "list"
+	var repeats []int
 	err = o.visit(func(outcome []byte, copies float64) error {
 		row := o.parse(outcome, b.sites)
 		if len(row) != b.sites {
@@ -201,11 +202,14 @@ func (o *outcomes) read() error {
 		} else if err != nil {
 			return err
 		}
-		b.repeat(int(copies) - 1)
+		repeats = append(repeats, int(copies))
 		return nil
 	})
 	if err != nil {
 		return err
+	}
+	if o.text[0] == '{' {
+		b.expand(repeats)
 	}
 	return o.finish(b)
 }

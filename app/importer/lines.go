@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -14,6 +15,9 @@ import (
 )
 
 const longestLine = 32 * spins.MaxSites
+
+// spreadsheetError is a failed cell, which only looks like a comment.
+var spreadsheetError = regexp.MustCompile(`^(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)`)
 
 // lines yields the lines that have something in them, without their comments.
 type lines struct {
@@ -59,6 +63,9 @@ func (l *lines) next() bool {
 	for l.scanner.Scan() {
 		l.number++
 		text, comment, _ := bytes.Cut(l.scanner.Bytes(), []byte("#"))
+		if len(comment) > 0 && spreadsheetError.Match(comment) {
+			text, comment = l.scanner.Bytes(), nil
+		}
 		for _, c := range text {
 			if c > ' ' && c != ',' && c != ';' && c != '"' {
 				l.text = text

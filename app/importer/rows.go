@@ -72,13 +72,14 @@ func (b *rows) add(row []byte) (bad int, err error) {
 	return -1, nil
 }
 
-// repeat appends the last row n more times.
-func (b *rows) repeat(n int) {
-	stride := gf2.Words(b.sites)
-	for range n {
-		b.ones = append(b.ones, b.ones[len(b.ones)-stride:]...)
+// expand repeats each row by its count, sorted, as the keys of counts have no order.
+func (b *rows) expand(counts []int) {
+	distinct, order := gf2.Matrix{Words: b.ones, Stride: gf2.Words(b.sites)}, spins.Range(b.count)
+	slices.SortFunc(order, func(i, j int) int { return slices.Compare(distinct.Row(i), distinct.Row(j)) })
+	b.ones, b.count = nil, 0
+	for _, i := range order {
+		b.ones, b.count = append(b.ones, slices.Repeat(distinct.Row(i), counts[i])...), b.count+counts[i]
 	}
-	b.count += n
 }
 
 // finish turns the rows into samples.

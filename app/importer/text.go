@@ -74,6 +74,10 @@ func (r *reading) readText() error {
 	if err := r.finish(b); err != nil {
 		return err
 	}
+	if order := t.siteOrder(); order != nil && len(order) == b.sites {
+		r.chose("sites are in the order of the numbers in the header")
+		r.Samples = r.Samples.Select(order)
+	}
 	if r.Samples.Temperatures = pass.temperatures; pass.bases.x != nil {
 		return pass.bases.attach(r.Samples)
 	}
@@ -181,7 +185,7 @@ func (p *textReader) readRow() error {
 
 func (p *textReader) refuse(column int, field []byte) error {
 	err := fmt.Errorf("column %d: %.40q is not a spin: spins are 0/1 or ±1", column+1, field)
-	if !math.IsNaN(number(string(field))) && p.atEdge(column) {
+	if math.Abs(number(string(field))) < math.Inf(1) && p.atEdge(column) {
 		return &edgeError{err, column}
 	}
 	return err
