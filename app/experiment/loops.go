@@ -69,7 +69,9 @@ func (p LoopsParams) Run(ctx context.Context, crew work.Crew, d *Dataset) (*Loop
 		}
 		crew = crew.Silent()
 	}
-	if found.Loops, err = info.FindLoops(ctx, crew, s, weight); err != nil {
+	if found.Loops, err = info.FindLoops(ctx, crew, s, weight); errors.Is(err, info.ErrTooMany) {
+		return nil, input.Bad("max-weight", err)
+	} else if err != nil {
 		return nil, err
 	}
 	for i := range found.Loops {

@@ -80,14 +80,16 @@ func Flow(f *experiment.Flow) []Figure {
 		energy.series = append(energy.series, estimated(startName(start), line, i, x, start.Energy))
 		if f.Thermometer != nil {
 			temperature.series = append(temperature.series, series{name: startName(start), colour: i, x: x, y: each(start.Energy, func(e stats.Estimate) float64 {
-				t, _ := f.Thermometer.Read(e.Value)
-				return t
+				if t, bound := f.Thermometer.Read(e.Value); bound == ising.Within {
+					return t
+				}
+				return math.NaN()
 			})})
 		}
 	}
 	figures := []Figure{Film(f), energy.figure("flow-energy", "Energy along the flow")}
 	if f.Thermometer != nil {
-		figures = append(figures, temperature.figure("flow-temperature", "Temperature along the flow, read from E(T)"))
+		figures = append(figures, temperature.figure("flow-temperature", "Temperature along the flow, where E(T) can read it"))
 	}
 	return figures
 }

@@ -36,9 +36,9 @@ type Status struct {
 type Runner struct {
 	Workers int
 
-	mutex   sync.Mutex
-	jobs    []*Job
-	running sync.WaitGroup
+	mutex  sync.Mutex
+	jobs   []*Job
+	saving sync.WaitGroup // the precious ones
 }
 
 // Start runs work on its own goroutine. finished receives its error there, with a panic
@@ -50,7 +50,7 @@ func (r *Runner) Start(title string, precious bool, run func(ctx context.Context
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.jobs = append(r.jobs, j)
-	r.running.Go(func() {
+	live := func() {
 		defer cancel()
 		finished(func() (err error) {
 			defer work.Recover(&err)
@@ -59,7 +59,12 @@ func (r *Runner) Start(title string, precious bool, run func(ctx context.Context
 		r.mutex.Lock()
 		defer r.mutex.Unlock()
 		r.jobs = slices.DeleteFunc(r.jobs, func(other *Job) bool { return other == j })
-	})
+	}
+	if precious {
+		r.saving.Go(live)
+	} else {
+		go live()
+	}
 	return j
 }
 
@@ -70,12 +75,12 @@ func (r *Runner) Jobs() []*Job {
 	return slices.Clone(r.jobs)
 }
 
-// StopAll stops every job and waits until each has saved what it has.
+// StopAll stops every job and waits until each precious one has saved what it has.
 func (r *Runner) StopAll() {
 	for _, j := range r.Jobs() {
 		j.Stop()
 	}
-	r.running.Wait()
+	r.saving.Wait()
 }
 
 func (j *Job) report(done float64) {

@@ -62,9 +62,16 @@ func overSeeds(results []Result, value func(Result) float64, own *float64) stats
 	return mean
 }
 
-func energy(r Result) float64      { return *r.Energy }
-func temperature(r Result) float64 { return *r.Temperature }
-func seed(r Result) int            { return r.Seed }
+func energy(r Result) float64 { return *r.Energy }
+func seed(r Result) int       { return r.Seed }
+
+// temperature is NaN where the thermometer gives only a bound.
+func temperature(r Result) float64 {
+	if r.Bound != "" {
+		return math.NaN()
+	}
+	return *r.Temperature
+}
 
 // Rows summarises the settled cells, by size and then number of temperatures.
 func Rows(results []Result) (rows []Row) {

@@ -2,9 +2,7 @@ package ui
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"log"
 	"slices"
 	"sync"
 	"time"
@@ -74,9 +72,7 @@ func (t task[T]) start(w *window, s *slot) {
 		final, err = t.run(ctx, crew, offer)
 		return err
 	}, func(err error) {
-		if fault := (*work.Panic)(nil); errors.As(err, &fault) {
-			log.Printf("%v\n%s", fault, fault.Stack)
-		}
+		err = logPanic(err)
 		w.do(func() {
 			if s.turn != turn {
 				return

@@ -30,10 +30,12 @@ func (l *library) items() (all []*workspace.Item) {
 
 // show is the dialog in which items are renamed, exported and removed.
 func (l *library) show() {
-	chosen, name, folder := -1, "", string(l.space())
+	chosen, name, folder := "", "", string(l.space())
 	item := func() *workspace.Item {
-		if all := l.items(); chosen >= 0 && chosen < len(all) {
-			return all[chosen]
+		for _, item := range l.items() {
+			if item.ID == chosen {
+				return item
+			}
 		}
 		return nil
 	}
@@ -46,8 +48,8 @@ func (l *library) show() {
 	f := newForm(widgets.Note(""), func() error { return nil })
 	f.text("Name", "name", "Choose an item above", &name)
 	list.OnSelected = func(i widget.ListItemID) {
-		if chosen = i; item() != nil {
-			name = item().Name
+		if all := l.items(); i < len(all) {
+			chosen, name = all[i].ID, all[i].Name
 			f.load()
 		}
 	}
@@ -65,7 +67,6 @@ func (l *library) show() {
 		doomed := *item
 		l.w.confirm("Remove?", "“"+doomed.Name+"” will be deleted from the workspace. This cannot be undone.", "Remove", func() {
 			l.remove(doomed)
-			chosen = -1
 			list.UnselectAll()
 			list.Refresh()
 		})

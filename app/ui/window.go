@@ -15,6 +15,7 @@ import (
 
 	"spinscope/app/job"
 	"spinscope/app/workspace"
+	"spinscope/physics/work"
 	"spinscope/widgets"
 )
 
@@ -105,15 +106,25 @@ func (w *window) run() {
 	w.remember()()
 }
 
-// do runs f on Fyne's goroutine, while there is one.
+// do runs f on Fyne's goroutine, while there is one. A panic in showing a result is a message too.
 func (w *window) do(f func()) {
-	if !w.closed.Load() {
-		fyne.Do(func() {
-			if !w.closed.Load() {
-				f()
-			}
-		})
+	guarded := func() (err error) {
+		defer work.Recover(&err)
+		if !w.closed.Load() {
+			f()
+		}
+		return nil
 	}
+	if !w.closed.Load() {
+		fyne.Do(func() { w.complain(logPanic(guarded())) })
+	}
+}
+
+func logPanic(err error) error {
+	if fault := (*work.Panic)(nil); errors.As(err, &fault) {
+		log.Printf("%v\n%s", fault, fault.Stack)
+	}
+	return err
 }
 
 // tick shows progress, and stores the session when it has changed.
@@ -122,11 +133,10 @@ func (w *window) tick() {
 		time.Sleep(250 * time.Millisecond)
 		store := make(chan func())
 		w.do(func() {
-			w.showJobs()
-			if beat%4 == 0 {
+			defer close(store)
+			if w.showJobs(); beat%4 == 0 {
 				store <- w.remember()
 			}
-			close(store)
 		})
 		if write := <-store; write != nil {
 			write()

@@ -2,6 +2,7 @@ package info
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/bits"
@@ -24,6 +25,9 @@ const (
 	mostWork       = 2e12 // sets × words, each nine times dearer in mixed bases
 	mostCandidates = 3_000_000
 )
+
+// ErrTooMany refuses a search that is past those limits.
+var ErrTooMany = errors.New("choose fewer sites or a lower weight")
 
 // Loop is a set of spins whose product has a mean that smaller sets do not explain.
 type Loop struct {
@@ -68,7 +72,7 @@ func LoopWork(s *spins.Samples, maxWeight int) (sets float64, err error) {
 		sets += combin.GeneralizedBinomial(float64(s.Sites()), float64(w)) * math.Pow(letters, float64(w))
 	}
 	if sets*float64(gf2.Words(s.Rows)+20)*letters*letters > mostWork {
-		err = fmt.Errorf("%.2g sets of up to %d among %d sites are too many to try on %d rows: choose fewer sites or a lower weight", sets, maxWeight, s.Sites(), s.Rows)
+		err = fmt.Errorf("%w: %.2g sets of up to %d among %d sites are too many to try on %d rows", ErrTooMany, sets, maxWeight, s.Sites(), s.Rows)
 	}
 	return sets, err
 }
@@ -90,7 +94,7 @@ func FindLoops(ctx context.Context, crew work.Crew, s *spins.Samples, maxWeight 
 		err := crew.Stage(done/sets, upTo/sets).Each(ctx, len(f.columns), func(first int) error {
 			found[first] = f.scan(ctx, first, weight)
 			if f.found.Load() > mostCandidates {
-				return fmt.Errorf("more than %d sets of %d sites are correlated: choose fewer sites or a lower weight", mostCandidates, weight)
+				return fmt.Errorf("%w: more than %d sets of %d sites are correlated", ErrTooMany, mostCandidates, weight)
 			}
 			return ctx.Err()
 		})

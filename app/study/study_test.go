@@ -2,6 +2,7 @@ package study
 
 import (
 	"math"
+	"path/filepath"
 	"testing"
 
 	"spinscope/physics/check"
@@ -21,4 +22,11 @@ func TestMinimaAndFitOfKnownCurves(t *testing.T) {
 	check.Near(t, "a", fit.A.Value, 0.02, 1e-9)
 	check.Near(t, "b", fit.B.Value, 0.65, 1e-9)
 	check.Near(t, "error of b", fit.B.Error, 0.05, 1e-9)
+}
+
+// TestCellsKeepTheirNames guards stored studies: a change to what the name hashes would orphan every cell.
+func TestCellsKeepTheirNames(t *testing.T) {
+	if got := filepath.Base(PaperI(1).MachinePath("", Cell{10, 30, 1, 1})); got != "L10-T30-H1-S1-e985ad1c58.npz" {
+		t.Error(got)
+	}
 }
