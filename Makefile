@@ -18,6 +18,7 @@ headless:
 	CGO_ENABLED=0 go build -tags headless -o spinscope .
 
 test: lint display
+	@.ci/need librsvg2-bin poppler-utils
 	SPINSCOPE_REAL_FILES="$(abspath $(REAL_FILES))" go test ./...
 	go test -race ./app/job ./physics/work
 	$(WINDOW) -race ./app/ui
@@ -40,8 +41,8 @@ bench: display
 	$(WINDOW) -run '^$$' -bench . -benchtime 1x ./app/ui
 
 fuzz:
-	for target in Text JSON NPY B8 Archive; do go test -run '^$$' -fuzz Fuzz$$target -fuzztime $(FUZZTIME) ./app/importer || exit; done
-	go test -run '^$$' -fuzz FuzzTerms -fuzztime $(FUZZTIME) ./app/experiment
+	for target in Text JSON NPY B8 Archive; do go test -run '^$$' -fuzz Fuzz$$target -fuzztime $(FUZZTIME) -fuzzminimizetime 1s ./app/importer || exit; done
+	go test -run '^$$' -fuzz FuzzTerms -fuzztime $(FUZZTIME) -fuzzminimizetime 1s ./app/experiment
 
 monkey: display
 	$(WINDOW) -race -v -timeout 20m -run Monkey ./app/ui -monkey 5m

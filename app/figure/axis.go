@@ -135,7 +135,8 @@ func (a axis) style(c canvas, target *plot.Axis, length vg.Length, horizontal bo
 			widest = max(widest, widthOf(name, 0.85*c.Font)+0.4*c.Font)
 		}
 		if spacing = c.Font; horizontal && widest*vg.Length(len(a.names)) > length {
-			tick.Rotation, tick.XAlign, tick.YAlign = math.Pi/2, -1.15, draw.YCenter
+			tick.Rotation, tick.XAlign, tick.YAlign = math.Pi/2, draw.XRight, draw.YCenter
+			a.names = each(a.names, func(name string) string { return name + " " })
 			spacing *= 0.85
 		}
 	}

@@ -139,8 +139,9 @@ func (s stage) drawBonds() {
 			s.stroke(s.pen(2, pen.Color), s.at(ax, ay), s.at(ax+0.6*step[0], ay+0.6*step[1])) // in halves, as some wrap around
 			s.stroke(s.pen(2, pen.Color), s.at(bx, by), s.at(bx-0.6*step[0], by-0.6*step[1]))
 			if label := s.at(ax+step[0]/2, ay+step[1]/2); s.Contains(label) {
-				s.disc(label, 0.5*s.Font, s.Paper)
-				s.write(spins.Basis(i%3).String(), label, 0.8, s.Muted, draw.XCenter, draw.YCenter)
+				size := min(0.8, 0.2*s.unit/s.Font)
+				s.disc(label, 0.42*size*s.Font, s.Paper)
+				s.write(spins.Basis(i%3).String(), label, size, s.Muted, draw.XCenter, draw.YCenter)
 			}
 		}
 	}
@@ -189,8 +190,11 @@ func (s stage) drawPart(columns []int, colour color.RGBA) {
 
 func (s stage) drawSites(part map[int]int) {
 	radius, ring := 0.46*s.unit, 0.5*s.unit
-	if kind := s.Layout.Geometry.Kind; kind == spins.Toric || kind == spins.Honeycomb {
+	switch s.Layout.Geometry.Kind {
+	case spins.Toric:
 		radius, ring = min(0.15*s.unit, 0.8*s.Font), min(0.24*s.unit, 1.2*s.Font)
+	case spins.Honeycomb:
+		radius, ring = 0.1*s.unit, 0.15*s.unit
 	}
 	for i := range s.Layout.Sites() {
 		column, colour, own := s.Layout.Column(i), blend(s.Faint, s.Muted, 0.4), radius

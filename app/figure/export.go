@@ -11,7 +11,9 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	xdraw "golang.org/x/image/draw"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
@@ -72,20 +74,43 @@ func (p Page) Preview(f Figure, width, height int) *image.RGBA {
 // seed behind it.
 func (p Page) Write(w io.Writer, f Figure, source string) error {
 	size, style := p.measure(f)
-	var vector vg.CanvasWriterTo
 	switch p.Format {
 	case "csv":
 		return f.Table.WriteCSV(w)
 	case "svg":
-		vector = vgsvg.New(size.X, size.Y)
+		c := vgsvg.New(size.X, size.Y)
+		f.Draw(draw.New(c), style)
+		return writeSVG(w, c)
 	case "pdf":
-		vector = vgpdf.New(size.X, size.Y)
+		c := pdfCanvas{vgpdf.New(size.X, size.Y)}
+		f.Draw(draw.New(c), style)
+		_, err := c.WriteTo(w)
+		return err
 	default:
 		pixels, _ := f.Render(size, p.DPI, style)
 		return writePNG(w, pixels, p.DPI, Plain(f.Title), source)
 	}
-	f.Draw(draw.New(vector), style)
-	_, err := vector.WriteTo(w)
+}
+
+// pdfCanvas turns images over, as vgpdf draws them upside down.
+type pdfCanvas struct{ *vgpdf.Canvas }
+
+func (c pdfCanvas) DrawImage(rect vg.Rectangle, img image.Image) {
+	bounds := img.Bounds()
+	turned := image.NewRGBA(bounds)
+	for y := range bounds.Dy() {
+		xdraw.Draw(turned, image.Rect(0, y, bounds.Dx(), y+1), img, image.Pt(0, bounds.Dy()-1-y), xdraw.Src)
+	}
+	c.Canvas.DrawImage(rect, turned)
+}
+
+// writeSVG mends vgsvg's images: it calls its PNGs JPEGs, which strict viewers then leave out.
+func writeSVG(w io.Writer, c *vgsvg.Canvas) error {
+	var text strings.Builder
+	if _, err := c.WriteTo(&text); err != nil {
+		return err
+	}
+	_, err := strings.NewReplacer("data:image/jpg", "data:image/png", "<image ", `<image preserveAspectRatio="none" image-rendering="optimizeSpeed" `).WriteString(w, text.String())
 	return err
 }
 

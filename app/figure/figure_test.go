@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -135,5 +136,34 @@ func BenchmarkTiles1024(b *testing.B) {
 	}
 	for b.Loop() {
 		Tiles(p, TileView{FirstRow: 40}).Render(vg.Point{X: 800, Y: 900}, 72, Style{Palette: Light, Font: 14, Screen: true})
+	}
+}
+
+// TestViewersDrawWhatThePNGShows has other programs draw the SVG and PDF of a lattice.
+func TestViewersDrawWhatThePNGShows(t *testing.T) {
+	s, page := spins.New(spins.NewSquare(spins.Grid, 7), 2), input.Defaults[Page]()
+	s.AddReadoutNoise(0.5, 1)
+	want := page.Preview(Rows(s), 701, 1000) // 100 DPI
+	for format, viewer := range map[string][]string{"svg": {"rsvg-convert", "-d", "100", "-p", "100"}, "pdf": {"pdftoppm", "-r", "100", "-png"}} {
+		if _, err := exec.LookPath(viewer[0]); err != nil {
+			t.Skip(err)
+		}
+		var file bytes.Buffer
+		page.Format = format
+		check.OK(t, page.Write(&file, Rows(s), ""))
+		c := exec.Command(viewer[0], viewer[1:]...)
+		c.Stdin = &file
+		drawn, err := c.Output()
+		check.OK(t, err)
+		got, err := png.Decode(bytes.NewReader(drawn))
+		check.OK(t, err)
+		wrong, all := 0.0, want.Rect.Dx()*want.Rect.Dy()
+		for i := range all {
+			x, y := i%want.Rect.Dx(), i/want.Rect.Dx()
+			if red, _, _, _ := got.At(x, y).RGBA(); math.Abs(float64(red>>8)-float64(want.RGBAAt(x, y).R)) > 100 {
+				wrong++
+			}
+		}
+		check.Near(t, format+": share of pixels that differ", wrong/float64(all), 0, 0.03)
 	}
 }
