@@ -87,8 +87,7 @@ func (v isa) decide(parts []replicas, acceptance reg.Register, x, y reg.VecPhysi
 			VXORPS(x, r.open, r.open)
 			VANDPS(at(digit, 128*k+64+r.offset), r.single, y)
 			VXORPS(at(digit, 128*k+r.offset), y, y)
-			VANDPS(x, y, y)
-			VXORPS(y, r.spins, r.spins)
+			v.flipWhereBoth(r.spins, x, y)
 		}
 	}
 	ADDQ(U32(4*128), digit)
@@ -123,10 +122,25 @@ func (v isa) xoshiro(s []reg.VecPhysical, x, spare reg.VecPhysical) {
 	rotate(x, 23)
 	VPADDQ(s[0], x, x)
 	VPSLLQ(U8(17), s[1], spare)
-	VXORPS(s[0], s[2], s[2])
 	VXORPS(s[1], s[3], s[3])
-	VXORPS(s[2], s[1], s[1])
+	if v.wide() {
+		VPTERNLOGQ(U8(0x96), s[0], s[2], s[1])
+		VPTERNLOGQ(U8(0x96), s[0], spare, s[2])
+	} else {
+		VXORPS(s[0], s[2], s[2])
+		VXORPS(s[2], s[1], s[1])
+		VXORPS(spare, s[2], s[2])
+	}
 	VXORPS(s[3], s[0], s[0])
-	VXORPS(spare, s[2], s[2])
 	rotate(s[3], 45)
+}
+
+// flipWhereBoth sets spins ^= x & y, and may spoil y.
+func (v isa) flipWhereBoth(spins, x, y reg.VecPhysical) {
+	if v.wide() {
+		VPTERNLOGQ(U8(0x78), x, y, spins)
+		return
+	}
+	VANDPS(x, y, y)
+	VXORPS(y, spins, spins)
 }
