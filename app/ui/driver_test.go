@@ -4,6 +4,8 @@ package ui
 
 import (
 	"fmt"
+	"io"
+	"log"
 	"os"
 	"os/exec"
 	"slices"
@@ -53,6 +55,7 @@ func TestMain(m *testing.M) {
 		}()
 	})
 	win.run()
+	log.SetOutput(io.Discard) // Fyne watches this folder
 	_ = os.RemoveAll(home)
 	select {
 	case status := <-code:

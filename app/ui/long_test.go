@@ -129,7 +129,7 @@ func BenchmarkWindow(b *testing.B) {
 	check.OK(b, err)
 	training := func() bool { return win.rbm.machine != nil && win.rbm.machine.training.job != nil }
 	var speeds, clicks, stops []float64
-	for range 5 {
+	for range 3 {
 		m, err := preset.Train.Begin(d)
 		check.OK(b, err)
 		start := time.Now()
@@ -149,6 +149,7 @@ func BenchmarkWindow(b *testing.B) {
 		waitFor(b, "the start", training)
 		// Each time runs from before xdotool starts, so it is a little long.
 		timeClick := func(text string, done func() bool) float64 {
+			time.Sleep(700 * time.Millisecond) // until the bar shows this job, and not the one that made its data
 			point(b, find(b, text, func(b *widget.Button) string { return b.Text }), 0.5, 0.5)
 			start := time.Now()
 			xdotool(b, "mousedown", "1", "mouseup", "1")

@@ -24,9 +24,11 @@ func newLayers(m *Machine) *layers {
 			narrow[i] = float32(x)
 		}
 	})
-	simd.Transpose(l.transposed, l.w, simd.Pad(m.Visible, simd.Lanes))
+	l.transpose()
 	return l
 }
+
+func (l *layers) transpose() { simd.Transpose(l.transposed, l.w, simd.Pad(l.visible, simd.Lanes)) }
 
 func (l *layers) pair(m *Machine, visit func(narrow []float32, wide []float64)) {
 	for i := range m.Visible {
@@ -62,9 +64,9 @@ func (l *layers) newChains(first, rows int) chains {
 	}
 }
 
-// slice returns rows [from, to) of c, sharing memory.
-func (c *chains) slice(from, to int, tables simd.Tables) chains {
-	return chains{c.layers, c.first + from, to - from, c.v.From(from), c.h.From(from), c.vField.From(from), c.hField.From(from), tables}
+// slice returns rows [from, to) of c for one worker, sharing memory.
+func (c *chains) slice(from, to int, s *scratch) chains {
+	return chains{s.own, c.first + from, to - from, c.v.From(from), c.h.From(from), c.vField.From(from), c.hField.From(from), s.tables}
 }
 
 // up sets the hidden field to b + Wᵀv.

@@ -29,6 +29,8 @@ type updater struct {
 }
 
 type scratch struct {
+	// own has this worker's copy of Wᵀ: making one costs less than fetching a shared one from other cores.
+	own                *layers
 	tables             simd.Tables
 	columns            gf2.Matrix
 	gradient, biasTerm simd.Matrix
@@ -49,8 +51,10 @@ func newUpdater(state *State, samples *spins.Samples, train []int, workers int) 
 	}
 	copy(u.model.h.Words, state.Chains)
 	for range workers {
+		own := *l
+		own.transposed = simd.NewMatrix(l.hidden, l.visible)
 		u.scratch = append(u.scratch, scratch{
-			simd.NewTables(), gf2.NewMatrix(rowBlock+64, batch),
+			&own, simd.NewTables(), gf2.NewMatrix(rowBlock+64, batch),
 			simd.NewMatrix(rowBlock, l.hidden), simd.NewMatrix(simd.RowTile, max(rowBlock, l.hidden)),
 		})
 	}
@@ -75,9 +79,11 @@ func (u *updater) run(team *work.Team, from, to int) error {
 func (u *updater) propagate(share, shares int) {
 	first, last := work.Span(u.Batch, simd.RowTile, share, shares)
 	picks, draws := random.New(u.Seed, random.Batch).At(u.number), random.New(u.Seed, random.Gibbs).At(u.number)
+	s := &u.scratch[share]
+	s.own.transpose()
 	for from := first; from < last; from += rowBlock {
-		to, tables := min(from+rowBlock, last), u.scratch[share].tables
-		data, model := u.data.slice(from, to, tables), u.model.slice(from, to, tables)
+		to := min(from+rowBlock, last)
+		data, model := u.data.slice(from, to, s), u.model.slice(from, to, s)
 		for r := range data.rows {
 			pick := uint64(picks.At(from+r)) >> 32 * uint64(len(u.train)) >> 32
 			copy(data.v.Row(r), u.samples.Bits.Row(u.train[pick]))
@@ -124,7 +130,6 @@ func (u *updater) learn(share, shares int) {
 		u.gradient(s, bias, from, rows)
 		simd.Step(u.w.From(from).Rows(rows), u.velocity.w.From(from).Data, s.gradient.Data, momentum, rate)
 		simd.Step(u.a.Data[from:from+padded], u.velocity.a.Data[from:], bias.Data, momentum, rate)
-		simd.Transpose(u.transposed.Band(from, from+padded), u.w.From(from), padded)
 		from = to
 	}
 	if share == shares-1 {

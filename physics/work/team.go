@@ -8,7 +8,8 @@ import (
 
 // Team runs rounds that last microseconds, too short to wake a thread for, so
 // its helpers spin between them. The caller takes any share that no helper has
-// claimed, and works alone for a while when other programs keep stalling them.
+// claimed. It also works alone whenever that measures faster, as it does when other
+// programs keep the cores busy, or the cores share no cache.
 type Team struct {
 	task   func(share, shares int)
 	shares []share
@@ -16,9 +17,8 @@ type Team struct {
 	_      [120]byte
 	left   atomic.Int32
 	closed atomic.Bool
-
-	windowStart, aloneUntil time.Time
-	stalled, rest           time.Duration
+	_      [120]byte
+	pacer  pacer
 }
 
 type share struct {
@@ -32,15 +32,11 @@ type share struct {
 const (
 	spinsBeforeSleep = 1 << 19
 	spinsBeforeYield = 1 << 17
-	longWait         = 500 * time.Microsecond
-	window           = 60 * time.Millisecond
-	shortestRest     = 100 * time.Millisecond
-	longestRest      = 3 * time.Second
 )
 
 // NewTeam starts workers−1 helpers, which Close ends.
 func NewTeam(workers int) *Team {
-	t := &Team{shares: make([]share, max(workers, 1)), windowStart: time.Now(), rest: shortestRest}
+	t := &Team{shares: make([]share, max(workers, 1))}
 	for i := 1; i < len(t.shares); i++ {
 		t.shares[i].wake = make(chan struct{}, 1)
 		go t.help(i)
@@ -62,7 +58,11 @@ func (t *Team) Close() {
 // Run calls task once for every share of a round. The number of shares varies
 // from round to round, and the outcome must not depend on it.
 func (t *Team) Run(task func(share, shares int)) (err error) {
-	if len(t.shares) == 1 || time.Now().Before(t.aloneUntil) {
+	if len(t.shares) > 1 {
+		start := time.Now()
+		defer func() { t.pacer.record(time.Since(start)) }()
+	}
+	if len(t.shares) == 1 || t.pacer.alone {
 		defer Recover(&err)
 		task(0, 1)
 		return nil
@@ -78,7 +78,11 @@ func (t *Team) Run(task func(share, shares int)) (err error) {
 	for i := range t.shares {
 		t.take(i, round)
 	}
-	t.wait()
+	for spins := 1; t.left.Load() != 0; spins++ {
+		if spins%spinsBeforeYield == 0 {
+			runtime.Gosched()
+		}
+	}
 	for i := range t.shares {
 		if t.shares[i].err != nil {
 			return t.shares[i].err
@@ -94,32 +98,6 @@ func (t *Team) take(i int, round uint64) {
 		defer Recover(&s.err)
 		t.task(i, len(t.shares))
 	}
-}
-
-func (t *Team) wait() {
-	start := time.Now()
-	for spins := 1; t.left.Load() != 0; spins++ {
-		if spins%spinsBeforeYield == 0 {
-			runtime.Gosched()
-		}
-	}
-	now := time.Now()
-	if waited := now.Sub(start); waited > longWait {
-		t.stalled += waited
-	}
-	elapsed := now.Sub(t.windowStart)
-	if elapsed < window {
-		return
-	}
-	t.windowStart = now
-	if t.stalled > elapsed/3 {
-		t.aloneUntil = now.Add(t.rest)
-		t.windowStart = t.aloneUntil
-		t.rest = min(2*t.rest, longestRest)
-	} else {
-		t.rest = max(t.rest*3/4, shortestRest)
-	}
-	t.stalled = 0
 }
 
 func (t *Team) help(i int) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"testing"
+	"time"
 )
 
 func TestAPanicBecomesAnError(t *testing.T) {
@@ -46,5 +47,24 @@ func TestEveryRoundCoversTheWorkOnce(t *testing.T) {
 	}
 	if slices.Min(visits) != rounds || slices.Max(visits) != rounds {
 		t.Errorf("visits run from %d to %d", slices.Min(visits), slices.Max(visits))
+	}
+}
+
+func TestThePacerFollowsWhicheverIsFaster(t *testing.T) {
+	var p pacer
+	for _, team := range []time.Duration{50, 300, 60} { // microseconds, against 100 alone
+		var total time.Duration
+		const rounds = 400_000
+		for range rounds {
+			round := team * time.Microsecond
+			if p.alone {
+				round = 100 * time.Microsecond
+			}
+			p.record(round)
+			total += round
+		}
+		if best := rounds * min(team, 100) * time.Microsecond; total > best*11/10 {
+			t.Errorf("with a team round of %d µs it took %v, where %v is possible", team, total, best)
+		}
 	}
 }
