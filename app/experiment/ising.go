@@ -145,7 +145,7 @@ func (t *Thermal) Summary() string {
 	case off == 0:
 		return text + ": the energy agrees with exact equilibrium at every temperature."
 	case t.Origin.Ising != nil && t.Origin.Ising.Quenched():
-		return fmt.Sprintf("%s: up to T = %g the quench leaves domain walls frozen in, and above that its energy is the equilibrium one.", text, warmest)
+		return fmt.Sprintf("%s: up to T = %g the quench leaves domain walls frozen in, so its energy there is above the equilibrium one.", text, warmest)
 	default:
 		return fmt.Sprintf("%s: the energy differs from exact equilibrium at %s, up to T = %g.", text, Count(off, "temperature"), warmest)
 	}

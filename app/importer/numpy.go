@@ -174,15 +174,18 @@ func readBasisCodes(array *npy.Array, s *spins.Samples) error {
 		return fmt.Errorf("the bases have the shape %v, and the spins %d × %d", array.Shape, s.Rows, sites)
 	}
 	s.Bases = spins.NewBases(s.Rows, sites)
-	allZ := bytes.Repeat([]byte{byte(spins.Z)}, sites)
+	var previous []byte
 	for line := range s.Rows {
 		block, err := array.Next(sites)
 		if err != nil {
 			return err
 		}
-		if bytes.Equal(block, allZ) {
+		if !array.Fortran && bytes.Equal(block, previous) {
+			copy(s.Bases.X.Row(line), s.Bases.X.Row(line-1))
+			copy(s.Bases.Y.Row(line), s.Bases.Y.Row(line-1))
 			continue
 		}
+		previous = append(previous[:0], block...)
 		for i := range sites {
 			row, site, code := line, i, array.Value(block, i)
 			if array.Fortran {

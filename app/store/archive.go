@@ -2,6 +2,7 @@ package store
 
 import (
 	"archive/zip"
+	"bufio"
 	"context"
 	"encoding/binary"
 	"encoding/json"
@@ -154,7 +155,7 @@ func (a *Archive) Array(name string) (*npy.Array, error) {
 	if err != nil {
 		return nil, fmt.Errorf("array %q: %w", name, err)
 	}
-	array, err := npy.Open(entry)
+	array, err := npy.Open(bufio.NewReaderSize(entry, 1<<16))
 	if err != nil {
 		return nil, fmt.Errorf("array %q: %w", name, err)
 	}

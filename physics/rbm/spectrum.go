@@ -6,7 +6,11 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/lapack"
+	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 
 	"spinscope/physics/internal/simd"
@@ -34,18 +38,21 @@ func (m *Machine) Spectrum() (Spectrum, error) {
 
 // decompose diagonalises a symmetric matrix, and maps its eigenvectors through lift.
 func decompose(symmetric *mat.SymDense, lift *mat.Dense) (Spectrum, error) {
-	var eigen mat.EigenSym
-	if !eigen.Factorize(symmetric, true) {
+	// LAPACK walks down columns, which at a stride of a power of two share a few cache sets.
+	n := symmetric.SymmetricDim()
+	vectors := mat.NewDense(n, n|15+9, nil).Slice(0, n, 0, n).(*mat.Dense)
+	vectors.Copy(symmetric)
+	raw, s, size := vectors.RawMatrix(), Spectrum{Values: make([]float64, n)}, []float64{0}
+	upper := blas64.Symmetric{N: n, Stride: raw.Stride, Data: raw.Data, Uplo: blas.Upper}
+	lapack64.Syev(lapack.EVCompute, upper, s.Values, size, -1)
+	if !lapack64.Syev(lapack.EVCompute, upper, s.Values, make([]float64, int(size[0])), int(size[0])) {
 		return Spectrum{}, errors.New("the eigenvalues did not converge")
 	}
-	vectors := &mat.Dense{}
-	eigen.VectorsTo(vectors)
 	if lift != nil {
 		lifted := &mat.Dense{}
 		lifted.Mul(lift, vectors)
 		vectors = lifted
 	}
-	s := Spectrum{Values: eigen.Values(nil)}
 	slices.Reverse(s.Values)
 	for k := range s.Values {
 		u := mat.Col(nil, len(s.Values)-1-k, vectors)
