@@ -51,7 +51,7 @@ func (r *Region) explain() string {
 	if r.Quantum.Exact == nil {
 		e := r.Columns[r.Main].SampledValue(info.Entropies.Information)
 		if math.Abs(e.Value) > 3*e.Error {
-			return "The parts share information that no fewer of them hold."
+			return "That is a signal: it is more than three errors from zero."
 		} else if math.Abs(e.Value) <= 3*e.Error {
 			return "That is no signal: it is within three errors of zero."
 		}

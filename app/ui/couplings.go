@@ -119,9 +119,10 @@ func (v *couplingsView) draw() {
 	if v.page == pairsPage && v.pairs != nil {
 		v.table.contents, *v.layout = figure.Table{}, widgets.Gallery{Lead: 0.52}
 		first.OnTap, second.OnTap = func(at widgets.Spot) { v.recentre(at.Index) }, nil
+		width := v.pairs.Layout.Geometry.Width
 		first.OnKey = func(key fyne.KeyName) {
 			dx, dy := arrow(key)
-			v.recentre(v.centre + dx + dy*v.found.Model.Layout.Geometry.Width)
+			v.recentre(v.centre + dx + dy*width)
 		}
 		v.show(v.summary.Text, v.command, figure.Pairs(v.pairs, v.centre)...)
 		return
@@ -133,7 +134,7 @@ func (v *couplingsView) draw() {
 }
 
 func (v *couplingsView) recentre(site int) {
-	if v.pairs != nil && site >= 0 && site < v.found.Model.Visible {
+	if v.found != nil && v.pairs != nil && site >= 0 && site < v.found.Model.Visible {
 		v.centre = site
 		v.replace(0, figure.Pairs(v.pairs, site)[0])
 	}

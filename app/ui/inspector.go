@@ -114,7 +114,7 @@ func (v *inspector) inspect(m *machine) {
 		return r, err
 	}, show: func(r inspected) {
 		v.inspected, v.moment = r, float64(max(0, len(r.history)-1))
-		v.timeline.Max, v.tiles.Selected = max(1, v.moment), min(v.tiles.Selected, len(r.patterns.Values)-1)
+		v.timeline.Max = max(1, v.moment)
 		showIf(len(r.history) > 1, v.time)
 		v.form.load()
 		v.draw()
@@ -134,6 +134,7 @@ func (v *inspector) draw() {
 		return
 	}
 	p, threshold := v.shown(), v.tab.Spectrum.Threshold
+	v.tiles.Selected = min(v.tiles.Selected, len(p.Values)-1)
 	v.tiles.Threshold, v.tiles.ByStructure, v.tiles.Shared = threshold, v.order == "structure", v.scale == "shared"
 	summary, figures := p.Summary(threshold), []figure.Figure{figure.Tiles(p, v.tiles)}
 	linked := 3 // the spectrum's card

@@ -53,12 +53,18 @@ func newRBMTab(w *window) *rbmTab {
 
 // choose shows a machine, or the newest if there is no such one.
 func (t *rbmTab) choose(id string) {
-	l := t.w.library
+	l, before := t.w.library, t.machine
 	if t.machine = l.machine(id); t.machine == nil && len(l.machines) > 0 {
 		t.machine = l.machines[0]
 	}
 	if t.Machine = ""; t.machine != nil {
 		t.Machine = t.machine.ID
+	}
+	if t.machine != before { // nothing of the last machine may pass for this one's
+		t.inspector.inspected, t.flow.flow, t.couplings.found, t.training.look = inspected{}, nil, nil, nil
+		for _, v := range t.readers() {
+			v.blank("")
+		}
 	}
 	t.loading.stop()
 	l.release(t.machine)
@@ -66,8 +72,13 @@ func (t *rbmTab) choose(id string) {
 	t.machineChanged()
 }
 
+// readers lists the views of the chosen machine.
+func (t *rbmTab) readers() []*view {
+	return []*view{t.training.view, t.inspector.view, t.flow.view, t.couplings.view}
+}
+
 func (t *rbmTab) machineChanged() {
-	for _, v := range []*view{t.training.view, t.inspector.view, t.flow.view, t.couplings.view} {
+	for _, v := range t.readers() {
 		v.stop()
 		v.current()
 		v.refresh()

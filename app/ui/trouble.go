@@ -1,13 +1,13 @@
 package ui
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"log"
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"strings"
 	"sync/atomic"
 
 	"spinscope/app/workspace"
@@ -50,10 +50,11 @@ type watchedLog struct {
 func (l watchedLog) Write(line []byte) (int, error) {
 	_, _ = l.file.Write(line)
 	_, _ = os.Stderr.Write(line)
-	if bytes.Contains(line, []byte("window creation error")) || bytes.Contains(line, []byte("failed to initialise")) {
-		l.noDisplay.Store(true)
-	} else if _, cause, found := bytes.Cut(line, []byte("Cause:")); found && l.noDisplay.Load() {
-		message := "Spinscope cannot open its window, which needs a display with OpenGL 2.1. Install or update the graphics driver. The commands work without one: see spinscope --help.\n\nCause:" + string(cause) + "Log: " + l.log
+	switch text := string(line); {
+	case strings.Contains(text, "window creation error") || strings.Contains(text, "failed to initialise"):
+		l.noDisplay.Store(true) // the cause follows
+	case l.noDisplay.Load() || strings.Contains(text, "DISPLAY environment") || strings.Contains(text, "Failed to open display"):
+		message := "Spinscope cannot open its window, which needs a display with OpenGL 2.1. The commands work without one: see spinscope --help.\n\n" + text + "Log: " + l.log
 		_, _ = os.Stderr.WriteString(message + "\n")
 		alert(message)
 		os.Exit(1)
