@@ -101,6 +101,9 @@ func (p *Picture) paint() {
 			if p.Painted++; fault == "" {
 				p.image.Image = painting.Image
 				p.image.Refresh()
+				if p.readout.Text != "" { // what lies under the pointer may have changed
+					p.readAt(p.pointer)
+				}
 			} else {
 				p.say(fault)
 			}
@@ -125,6 +128,14 @@ func (p *Picture) SpotAt(position fyne.Position) (Spot, bool) {
 		return Spot{}, false
 	}
 	return p.Painting.At(position)
+}
+
+func (p *Picture) readAt(position fyne.Position) {
+	spot, found := p.SpotAt(position)
+	if !found {
+		spot = Spot{}
+	}
+	p.say(spot.Text)
 }
 
 func (p *Picture) say(text string) {
@@ -153,11 +164,7 @@ func (p *Picture) MouseOut() {
 
 // MouseMoved reads out the spot, and drags while a button is down.
 func (p *Picture) MouseMoved(e *desktop.MouseEvent) {
-	spot, found := p.SpotAt(e.Position)
-	if !found {
-		spot = Spot{}
-	}
-	p.say(spot.Text)
+	p.readAt(e.Position)
 	// A quick stroke must not skip what lies between two events.
 	way := e.Position.Subtract(p.pointer)
 	steps := 1 + int(max(way.X, -way.X, way.Y, -way.Y)/4)

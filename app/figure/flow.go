@@ -73,7 +73,10 @@ func Film(f *experiment.Flow) Figure {
 // Flow is the film, and energy and temperature against step.
 func Flow(f *experiment.Flow) []Figure {
 	steps := axis{label: "step + 1", log: true}
-	energy := chart{x: steps, y: axis{label: "E per site"}, rules: []rule{{false, ising.CriticalEnergy, "critical"}}}
+	energy := chart{x: steps, y: axis{label: "E per site"}}
+	if f.Last.IsGrid() {
+		energy.rules = []rule{{false, ising.CriticalEnergy, "critical"}}
+	}
 	temperature := chart{x: steps, y: axis{label: "temperature T"}, rules: []rule{{false, ising.Critical, "T_{c}"}}}
 	x := counting(1, len(f.Energy))
 	for i, start := range f.Starts {

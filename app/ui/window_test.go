@@ -129,11 +129,12 @@ func TestFromPresetToExportedPanel(t *testing.T) {
 }
 
 func TestPauseStopAndResume(t *testing.T) {
-	act(func() { win.goTo(win.rbm.training.view) })
-	choose(t, win.rbm.training.form, "preset", "Paper I, N_temp = 100")
+	act(func() { win.rbm.training.runPreset(endless()) })
+	find(t, "Training Paper I, N_temp = 100", func(l *widget.Label) string { return l.Text })
 	updates := func() int { return win.rbm.machine.model.Run.Update }
 	waitFor(t, "training", func() bool { return win.rbm.machine.training.job != nil && updates() > 0 })
 	press(t, "Pause")
+	waitFor(t, "the pause", func() bool { return win.rbm.machine.training.job.Status().Paused })
 	keys(t, "ctrl+q")
 	press(t, "Cancel")
 	press(t, "Stop")
@@ -144,8 +145,8 @@ func TestPauseStopAndResume(t *testing.T) {
 		t.Fatalf("stopped at %d, and saved %v (%v)", stopped, saved, err)
 	}
 	press(t, "Resume this machine")
-	waitFor(t, "more updates", func() bool { return updates() > stopped })
-	press(t, "Stop")
+	waitFor(t, "more updates", func() bool { return updates() > stopped && len(win.shownJobs()) > 0 })
+	keys(t, "ctrl+period")
 	settle(t)
 }
 
