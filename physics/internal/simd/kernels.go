@@ -42,6 +42,3 @@ func choose(name string) *kernelSet {
 	}
 	return available[len(available)-1]
 }
-
-// Kernel names the instructions in use: go, avx2 or avx512.
-func Kernel() string { return active.name }
