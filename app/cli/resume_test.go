@@ -104,6 +104,7 @@ func TestSlurmScript(t *testing.T) {
 		t.Fatal("exit code", code)
 	}
 	t.Setenv(asProgram, "1")
+	t.Setenv("SPINSCOPE", self) // not an installed one
 	script := filepath.Join(dir, "study.sbatch")
 	submit := exec.Command("sh", "-ec", `for task in $(seq 0 11); do SLURM_ARRAY_TASK_ID=$task sh "$0"; done`, script)
 	if os.Getenv("SPINSCOPE_SLURM") != "" {
@@ -113,7 +114,8 @@ func TestSlurmScript(t *testing.T) {
 		t.Fatal(err, string(output))
 	}
 	check.OK(t, os.Rename(dir, "gathered"))
-	if _, table, notes := try(t, "study gathered --json"); !strings.Contains(notes, "all finished") || table != ask(t, "study s.toml").text {
-		t.Error("the table differs:", notes)
+	_, table, notes := try(t, "study gathered --json")
+	if want := ask(t, "study s.toml").text; !strings.Contains(notes, "all finished") || table != want {
+		t.Errorf("%sgot  %swant %s", notes, table, want)
 	}
 }
