@@ -70,7 +70,7 @@ func (p TrainParams) Settings(visible int) (rbm.Settings, error) {
 	case method == rbm.Exact || method == "auto" && few:
 		s = exactSettings(visible, p.Seed)
 	case method == rbm.PCD || method == "auto":
-		s.Method, s.Hidden, s.Updates, s.Batch, s.Steps, s.Momentum, s.Decay = rbm.PCD, min(2*visible, 256), 40_000, 200, 5, 0, true
+		s.Method, s.Hidden, s.Updates, s.Batch, s.Steps, s.Momentum, s.Decay = rbm.PCD, min(2*visible, 2048, store.MaxWeights/visible), 40_000, 200, 5, 0, true
 		if s.Rate, s.Spread = 0.02*min(1, 64/float64(visible)), 0.01; few {
 			s.Rate, s.Spread = 0.1, 0.3
 		}
