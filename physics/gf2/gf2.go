@@ -150,6 +150,19 @@ func (m Matrix) From(r int) Matrix { return Matrix{m.Words[r*m.Stride:], m.Strid
 // FromWord returns every row from word w on, sharing memory.
 func (m Matrix) FromWord(w int) Matrix { return Matrix{m.Words[w:], m.Stride} }
 
+// GatherInto copies the given number of columns, from first on, of the listed rows to dst.
+func (m Matrix) GatherInto(dst Matrix, rows []int, first, columns int) {
+	shift := uint(first) % 64
+	for w := range Words(columns) {
+		width := min(64, columns-64*w)
+		mask := ^uint64(0) >> (64 - width)
+		low, high, to := m.Words[first/64+w:], m.Words[(first+64*w+width-1)/64:], dst.Words[w:]
+		for r, row := range rows {
+			to[r*dst.Stride] = (low[row*m.Stride]>>shift | high[row*m.Stride]<<1<<(63-shift)) & mask
+		}
+	}
+}
+
 // TransposeInto writes the first rows × columns bits of m to the first
 // columns × rows of dst, and zeros up to the end of each row's last word.
 func (m Matrix) TransposeInto(dst Matrix, rows, columns int) {

@@ -6,46 +6,51 @@ import (
 	"spinscope/physics/internal/simd"
 )
 
-// layers is a machine in padded float32, which every stochastic method runs on.
+// layers is a machine in padded float32, which every stochastic method runs on. It may
+// hold only some of the visible units, from offset on; b is then zero unless offset is.
 type layers struct {
-	visible, hidden  int
-	w, transposed, a simd.Matrix
-	b                simd.Matrix
+	offset, visible, hidden int
+	w, transposed, a, b     simd.Matrix
 }
 
-func newLayers(m *Machine) *layers {
+func newLayers(m *Machine) *layers { return newLayersOf(m, 0, m.Visible) }
+
+func newLayersOf(m *Machine, from, to int) *layers {
 	l := &layers{
-		visible: m.Visible, hidden: m.Hidden,
-		w: simd.NewMatrix(m.Visible, m.Hidden), transposed: simd.NewMatrix(m.Hidden, m.Visible),
-		a: simd.NewRow(m.Visible), b: simd.NewRow(m.Hidden),
+		offset: from, visible: to - from, hidden: m.Hidden,
+		w: simd.NewMatrix(to-from, m.Hidden), transposed: simd.NewMatrix(m.Hidden, to-from),
+		a: simd.NewRow(to - from), b: simd.NewRow(m.Hidden),
 	}
 	l.pair(m, func(narrow []float32, wide []float64) {
 		for i, x := range wide {
 			narrow[i] = float32(x)
 		}
 	})
-	l.transpose()
+	l.transpose(0, l.visible)
 	return l
 }
 
-func (l *layers) transpose() { simd.Transpose(l.transposed, l.w, simd.Pad(l.visible, simd.Lanes)) }
-
-func (l *layers) pair(m *Machine, visit func(narrow []float32, wide []float64)) {
-	for i := range m.Visible {
-		visit(l.w.Row(i), m.Row(i))
-	}
-	visit(l.a.Data, m.A())
-	visit(l.b.Data, m.B())
+// transpose copies rows [from, to) of W to Wᵀ.
+func (l *layers) transpose(from, to int) {
+	simd.Transpose(l.transposed.Band(from, simd.Pad(to, simd.Lanes())), l.w.From(from))
 }
 
-func (l *layers) machine() *Machine {
-	m := New(l.visible, l.hidden)
+func (l *layers) pair(m *Machine, visit func(narrow []float32, wide []float64)) {
+	for i := range l.visible {
+		visit(l.w.Row(i), m.Row(l.offset+i))
+	}
+	visit(l.a.Data, m.A()[l.offset:][:l.visible])
+	if l.offset == 0 {
+		visit(l.b.Data, m.B())
+	}
+}
+
+func (l *layers) copyTo(m *Machine) {
 	l.pair(m, func(narrow []float32, wide []float64) {
 		for i := range wide {
 			wide[i] = float64(narrow[i])
 		}
 	})
-	return m
 }
 
 // chains is some rows of Gibbs chains with the fields that act on them.
@@ -65,8 +70,8 @@ func (l *layers) newChains(first, rows int) chains {
 }
 
 // slice returns rows [from, to) of c for one worker, sharing memory.
-func (c *chains) slice(from, to int, s *scratch) chains {
-	return chains{s.own, c.first + from, to - from, c.v.From(from), c.h.From(from), c.vField.From(from), c.hField.From(from), s.tables}
+func (c *chains) slice(from, to int, tables simd.Tables) chains {
+	return chains{c.layers, c.first + from, to - from, c.v.From(from), c.h.From(from), c.vField.From(from), c.hField.From(from), tables}
 }
 
 // up sets the hidden field to b + Wᵀv.

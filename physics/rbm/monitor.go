@@ -100,8 +100,14 @@ func (m *monitor) loss(ctx context.Context, crew work.Crew, state *State) (Point
 			losses[i] = logZ.Value - stats.Mean(l.logWeights(m.samples, spins.Spread(rows, 4000))).Value
 		}
 	default:
-		l := newLayers(state.Current)
-		losses = [2]float64{l.reconstruction(m.samples, m.train), l.reconstruction(m.samples, m.test)}
+		l, rows := newLayers(state.Current), [2][]int{m.train, m.test}
+		err := crew.Each(context.WithoutCancel(ctx), len(rows), func(i int) error {
+			losses[i] = l.reconstruction(m.samples, rows[i])
+			return nil
+		})
+		if err != nil {
+			return Point{}, err
+		}
 	}
 	return Point{state.Update, losses[0], losses[1]}, nil
 }
@@ -109,9 +115,7 @@ func (m *monitor) loss(ctx context.Context, crew work.Crew, state *State) (Point
 // load returns chains that start from the listed rows.
 func (l *layers) load(samples *spins.Samples, rows []int, first int) chains {
 	c := l.newChains(first, len(rows))
-	for r, row := range rows {
-		copy(c.v.Row(r), samples.Bits.Row(row))
-	}
+	samples.Bits.GatherInto(c.v, rows, 0, l.visible)
 	return c
 }
 

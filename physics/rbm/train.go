@@ -71,7 +71,7 @@ func Train(ctx context.Context, crew work.Crew, samples *spins.Samples, state St
 // advance moves the state towards update target, for a quarter of a second at most.
 func (u *updater) advance(ctx context.Context, crew work.Crew, team *work.Team, state *State, target int) (err error) {
 	const productsPerSlice = 200_000_000 // a few milliseconds
-	slice := max(1, productsPerSlice/(u.Batch*u.Steps*(u.visible+64)*(u.hidden+32)))
+	slice := max(1, productsPerSlice/(u.Batch*u.Steps*(state.Current.Visible+64)*(u.Hidden+32)))
 	for start := time.Now(); err == nil && state.Update < target && time.Since(start) < 250*time.Millisecond; {
 		to := min(state.Update+slice, target)
 		if err = u.run(team, state.Update, to); err == nil {
@@ -79,10 +79,7 @@ func (u *updater) advance(ctx context.Context, crew work.Crew, team *work.Team, 
 			err = crew.Report(ctx, float64(to)/float64(u.Updates))
 		}
 	}
-	state.Current, state.Velocity = u.machine(), u.velocity.machine()
-	if u.Method == PCD {
-		state.Chains = slices.Clone(u.model.h.Words)
-	}
+	u.store(state)
 	return err
 }
 

@@ -22,8 +22,7 @@ const (
 
 func (p *pacer) record(round time.Duration) {
 	p.spent, p.rounds = p.spent+round, p.rounds+1
-	// Rounds come in pairs of unequal length.
-	if p.rounds%2 == 1 || p.spent < trial || p.spent < stint && !p.trying {
+	if p.spent < trial || p.spent < stint && !p.trying {
 		return
 	}
 	pace := float64(p.spent) / float64(p.rounds)

@@ -11,7 +11,7 @@ import (
 // claimed. It also works alone whenever that measures faster, as it does when other
 // programs keep the cores busy, or the cores share no cache.
 type Team struct {
-	task   func(share, shares int)
+	task   Round
 	shares []share
 	round  atomic.Uint64
 	_      [120]byte
@@ -20,6 +20,10 @@ type Team struct {
 	_      [120]byte
 	pacer  pacer
 }
+
+// Round is called once for every share of some work. The number of shares varies, and the
+// outcome must not depend on it.
+type Round func(share, shares int)
 
 type share struct {
 	claimed atomic.Uint64 // the last round in which someone took it
@@ -55,18 +59,24 @@ func (t *Team) Close() {
 	}
 }
 
-// Run calls task once for every share of a round. The number of shares varies
-// from round to round, and the outcome must not depend on it.
-func (t *Team) Run(task func(share, shares int)) (err error) {
+// Run does the rounds in order. Every call should bring the same amount of work.
+func (t *Team) Run(rounds ...Round) (err error) {
+	defer Recover(&err)
 	if len(t.shares) > 1 {
 		start := time.Now()
 		defer func() { t.pacer.record(time.Since(start)) }()
 	}
-	if len(t.shares) == 1 || t.pacer.alone {
-		defer Recover(&err)
-		task(0, 1)
-		return nil
+	for _, round := range rounds {
+		if len(t.shares) == 1 || t.pacer.alone {
+			round(0, 1)
+		} else if err := t.together(round); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+func (t *Team) together(task Round) error {
 	t.task = task
 	t.left.Store(int32(len(t.shares)))
 	round := t.round.Add(1)

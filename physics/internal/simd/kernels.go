@@ -25,6 +25,7 @@ type kernelSet struct {
 	tanh        func(x []float32, scale float32)
 	sample      func(signs []uint64, field []float32, key uint64)
 	step        func(x, velocity, gradient []float32, momentum, rate float32)
+	addRows     func(x, rows []float32, stride, count int)
 	transpose   func(dst, src []float32, dstStride, srcStride, columns int)
 	distances   func(counts, x, rows []uint64)
 	metropolis  func(lattice []uint64, neighbours, order []uint32, acceptance *Acceptance, state *Generators)

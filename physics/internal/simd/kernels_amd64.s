@@ -16,7 +16,7 @@ TEXT ·product8AVX2(SB), NOSPLIT, $0-152
 	SHLQ $0x02, DI
 	MOVQ rows+136(FP), R8
 	LEAQ (BX)(BX*2), R9
-	CMPQ R8, $0x08
+	CMPQ R8, $+8
 	JL   rows8Done
 
 rows8:
@@ -86,12 +86,12 @@ depth8:
 	ADDQ         R10, AX
 	VMOVUPS      Y7, (AX)
 	ADDQ         R10, AX
-	SUBQ         $0x08, R8
-	CMPQ         R8, $0x08
+	SUBQ         $+8, R8
+	CMPQ         R8, $+8
 	JGE          rows8
 
 rows8Done:
-	CMPQ R8, $0x04
+	CMPQ R8, $+4
 	JL   rows4Done
 
 rows4:
@@ -134,8 +134,8 @@ depth4:
 	ADDQ         R10, AX
 	VMOVUPS      Y3, (AX)
 	ADDQ         R10, AX
-	SUBQ         $0x04, R8
-	CMPQ         R8, $0x04
+	SUBQ         $+4, R8
+	CMPQ         R8, $+4
 	JGE          rows4
 
 rows4Done:
@@ -154,7 +154,7 @@ TEXT ·signProduct8AVX2(SB), NOSPLIT, $0-176
 	LEAQ   (BX)(BX*2), DI
 	VXORPS Y10, Y10, Y10
 	MOVQ   CX, R8
-	CMPQ   R8, $0x01
+	CMPQ   R8, $+1
 	JL     groupsDone
 
 groups:
@@ -204,8 +204,8 @@ groups:
 	VMOVUPS Y8, 480(SI)
 	LEAQ    (DX)(BX*4), DX
 	ADDQ    $0x00000200, SI
-	SUBQ    $0x01, R8
-	CMPQ    R8, $0x01
+	SUBQ    $+1, R8
+	CMPQ    R8, $+1
 	JGE     groups
 
 groupsDone:
@@ -220,7 +220,7 @@ groupsDone:
 	SHLQ $0x02, R8
 	MOVQ signStride+136(FP), R9
 	MOVQ rows+160(FP), R10
-	CMPQ R10, $0x01
+	CMPQ R10, $+1
 	JL   rowsDone
 
 rows:
@@ -270,8 +270,8 @@ store:
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	LEAQ    (SI)(R9*8), SI
-	SUBQ    $0x01, R10
-	CMPQ    R10, $0x01
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
 	JGE     rows
 
 rowsDone:
@@ -292,7 +292,7 @@ TEXT ·product16AVX2(SB), NOSPLIT, $0-152
 	SHLQ $0x02, DI
 	MOVQ rows+136(FP), R8
 	LEAQ (BX)(BX*2), R9
-	CMPQ R8, $0x04
+	CMPQ R8, $+4
 	JL   rows4Done
 
 rows4:
@@ -348,8 +348,8 @@ depth4:
 	VMOVUPS      Y6, (AX)
 	VMOVUPS      Y7, 32(AX)
 	ADDQ         R10, AX
-	SUBQ         $0x04, R8
-	CMPQ         R8, $0x04
+	SUBQ         $+4, R8
+	CMPQ         R8, $+4
 	JGE          rows4
 
 rows4Done:
@@ -368,7 +368,7 @@ TEXT ·signProduct16AVX2(SB), NOSPLIT, $0-176
 	LEAQ   (BX)(BX*2), DI
 	VXORPS Y10, Y10, Y10
 	MOVQ   CX, R8
-	CMPQ   R8, $0x01
+	CMPQ   R8, $+1
 	JL     groupsDone
 
 groups:
@@ -462,8 +462,8 @@ groups:
 	VMOVUPS Y8, 992(SI)
 	LEAQ    (DX)(BX*4), DX
 	ADDQ    $0x00000400, SI
-	SUBQ    $0x01, R8
-	CMPQ    R8, $0x01
+	SUBQ    $+1, R8
+	CMPQ    R8, $+1
 	JGE     groups
 
 groupsDone:
@@ -478,7 +478,7 @@ groupsDone:
 	SHLQ $0x02, R8
 	MOVQ signStride+136(FP), R9
 	MOVQ rows+160(FP), R10
-	CMPQ R10, $0x01
+	CMPQ R10, $+1
 	JL   rowsDone
 
 rows:
@@ -538,8 +538,8 @@ store:
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	LEAQ    (SI)(R9*8), SI
-	SUBQ    $0x01, R10
-	CMPQ    R10, $0x01
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
 	JGE     rows
 
 rowsDone:
@@ -560,7 +560,7 @@ TEXT ·product24AVX2(SB), NOSPLIT, $0-152
 	SHLQ $0x02, DI
 	MOVQ rows+136(FP), R8
 	LEAQ (BX)(BX*2), R9
-	CMPQ R8, $0x04
+	CMPQ R8, $+4
 	JL   rows4Done
 
 rows4:
@@ -629,8 +629,8 @@ depth4:
 	VMOVUPS      Y10, 32(AX)
 	VMOVUPS      Y11, 64(AX)
 	ADDQ         R10, AX
-	SUBQ         $0x04, R8
-	CMPQ         R8, $0x04
+	SUBQ         $+4, R8
+	CMPQ         R8, $+4
 	JGE          rows4
 
 rows4Done:
@@ -649,7 +649,7 @@ TEXT ·signProduct24AVX2(SB), NOSPLIT, $0-176
 	LEAQ   (BX)(BX*2), DI
 	VXORPS Y10, Y10, Y10
 	MOVQ   CX, R8
-	CMPQ   R8, $0x01
+	CMPQ   R8, $+1
 	JL     groupsDone
 
 groups:
@@ -787,8 +787,8 @@ groups:
 	VMOVUPS Y8, 1504(SI)
 	LEAQ    (DX)(BX*4), DX
 	ADDQ    $0x00000600, SI
-	SUBQ    $0x01, R8
-	CMPQ    R8, $0x01
+	SUBQ    $+1, R8
+	CMPQ    R8, $+1
 	JGE     groups
 
 groupsDone:
@@ -803,7 +803,7 @@ groupsDone:
 	SHLQ $0x02, R8
 	MOVQ signStride+136(FP), R9
 	MOVQ rows+160(FP), R10
-	CMPQ R10, $0x01
+	CMPQ R10, $+1
 	JL   rowsDone
 
 rows:
@@ -873,8 +873,8 @@ store:
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	LEAQ    (SI)(R9*8), SI
-	SUBQ    $0x01, R10
-	CMPQ    R10, $0x01
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
 	JGE     rows
 
 rowsDone:
@@ -893,7 +893,7 @@ TEXT ·signProduct32AVX2(SB), NOSPLIT, $0-176
 	LEAQ   (BX)(BX*2), DI
 	VXORPS Y10, Y10, Y10
 	MOVQ   CX, R8
-	CMPQ   R8, $0x01
+	CMPQ   R8, $+1
 	JL     groupsDone
 
 groups:
@@ -1075,8 +1075,8 @@ groups:
 	VMOVUPS Y8, 2016(SI)
 	LEAQ    (DX)(BX*4), DX
 	ADDQ    $0x00000800, SI
-	SUBQ    $0x01, R8
-	CMPQ    R8, $0x01
+	SUBQ    $+1, R8
+	CMPQ    R8, $+1
 	JGE     groups
 
 groupsDone:
@@ -1091,7 +1091,7 @@ groupsDone:
 	SHLQ $0x02, R8
 	MOVQ signStride+136(FP), R9
 	MOVQ rows+160(FP), R10
-	CMPQ R10, $0x01
+	CMPQ R10, $+1
 	JL   rowsDone
 
 rows:
@@ -1171,8 +1171,8 @@ store:
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	LEAQ    (SI)(R9*8), SI
-	SUBQ    $0x01, R10
-	CMPQ    R10, $0x01
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
 	JGE     rows
 
 rowsDone:
@@ -1180,44 +1180,46 @@ rowsDone:
 	RET
 
 // func tanhAVX2(x []float32, scale float32)
-// Requires: AVX, FMA3
+// Requires: AVX, AVX2, FMA3
 TEXT ·tanhAVX2(SB), NOSPLIT, $0-28
 	MOVQ         x_base+0(FP), AX
 	MOVQ         ·constants+0(SB), CX
-	VMOVUPS      (CX), Y5
-	VMOVUPS      64(CX), Y6
-	VMOVUPS      128(CX), Y7
-	VMOVUPS      192(CX), Y8
-	VMOVUPS      256(CX), Y9
-	VMOVUPS      320(CX), Y10
-	VMOVUPS      384(CX), Y11
-	VMOVUPS      448(CX), Y12
-	VMOVUPS      512(CX), Y13
-	VBROADCASTSS scale+24(FP), Y4
+	VMOVUPS      (CX), Y4
+	VMOVUPS      64(CX), Y5
+	VMOVUPS      128(CX), Y6
+	VMOVUPS      192(CX), Y7
+	VMOVUPS      256(CX), Y8
+	VMOVUPS      320(CX), Y9
+	VMOVUPS      384(CX), Y10
+	VMOVUPS      448(CX), Y11
+	VMOVUPS      512(CX), Y12
+	VBROADCASTSS scale+24(FP), Y0
+	VMULPS       Y0, Y6, Y6
+	VMULPS       Y0, Y7, Y7
+	VMULPS       Y0, Y8, Y8
+	VMULPS       Y0, Y9, Y9
 	MOVQ         x_len+8(FP), CX
-	CMPQ         CX, $0x08
+	CMPQ         CX, $+8
 	JL           loopDone
 
 loop:
 	VMOVUPS     (AX), Y0
-	VMINPS      Y5, Y0, Y0
-	VMAXPS      Y6, Y0, Y0
+	VPMINSD     Y4, Y0, Y0
+	VPMINUD     Y5, Y0, Y0
 	VMULPS      Y0, Y0, Y1
-	VMOVUPS     Y10, Y2
-	VFMADD213PS Y9, Y1, Y2
+	VMOVUPS     Y9, Y2
+	VADDPS      Y12, Y1, Y3
 	VFMADD213PS Y8, Y1, Y2
 	VFMADD213PS Y7, Y1, Y2
-	VMOVUPS     Y13, Y3
-	VFMADD213PS Y12, Y1, Y3
+	VFMADD213PS Y6, Y1, Y2
 	VFMADD213PS Y11, Y1, Y3
-	VFMADD213PS Y7, Y1, Y3
+	VFMADD213PS Y10, Y1, Y3
 	VMULPS      Y0, Y2, Y2
-	VMULPS      Y4, Y2, Y2
 	VDIVPS      Y3, Y2, Y2
 	VMOVUPS     Y2, (AX)
 	ADDQ        $0x20, AX
-	SUBQ        $0x08, CX
-	CMPQ        CX, $0x08
+	SUBQ        $+8, CX
+	CMPQ        CX, $+8
 	JGE         loop
 
 loopDone:
@@ -1248,22 +1250,21 @@ TEXT ·sampleAVX2(SB), NOSPLIT, $0-56
 	SHRQ         $0x20, BX
 	VPADDD       896(DX), Y4, Y4
 	MOVQ         field_len+32(FP), BX
-	CMPQ         BX, $0x08
+	CMPQ         BX, $+8
 	JL           loopDone
 
 loop:
 	VMOVUPS     (CX), Y0
-	VMINPS      Y6, Y0, Y0
-	VMAXPS      Y7, Y0, Y0
+	VPMINSD     Y6, Y0, Y0
+	VPMINUD     Y7, Y0, Y0
 	VMULPS      Y0, Y0, Y1
 	VMOVUPS     Y11, Y2
+	VADDPS      Y14, Y1, Y3
 	VFMADD213PS Y10, Y1, Y2
 	VFMADD213PS Y9, Y1, Y2
 	VFMADD213PS Y8, Y1, Y2
-	VMOVUPS     Y14, Y3
 	VFMADD213PS Y13, Y1, Y3
 	VFMADD213PS Y12, Y1, Y3
-	VFMADD213PS Y8, Y1, Y3
 	VMULPS      Y0, Y2, Y2
 	VPSRLD      $0x10, Y4, Y0
 	VXORPS      Y4, Y0, Y0
@@ -1281,8 +1282,8 @@ loop:
 	VPADDD      768(DX), Y4, Y4
 	ADDQ        $0x01, AX
 	ADDQ        $0x20, CX
-	SUBQ        $0x08, BX
-	CMPQ        BX, $0x08
+	SUBQ        $+8, BX
+	CMPQ        BX, $+8
 	JGE         loop
 
 loopDone:
@@ -1298,7 +1299,7 @@ TEXT ·stepAVX2(SB), NOSPLIT, $0-80
 	VBROADCASTSS momentum+72(FP), Y0
 	VBROADCASTSS rate+76(FP), Y1
 	MOVQ         x_len+8(FP), BX
-	CMPQ         BX, $0x08
+	CMPQ         BX, $+8
 	JL           loopDone
 
 loop:
@@ -1310,11 +1311,314 @@ loop:
 	ADDQ        $0x20, AX
 	ADDQ        $0x20, CX
 	ADDQ        $0x20, DX
-	SUBQ        $0x08, BX
-	CMPQ        BX, $0x08
+	SUBQ        $+8, BX
+	CMPQ        BX, $+8
 	JGE         loop
 
 loopDone:
+	VZEROUPPER
+	RET
+
+// func addRowsAVX2(x []float32, rows []float32, stride int, count int)
+// Requires: AVX
+TEXT ·addRowsAVX2(SB), NOSPLIT, $0-64
+	MOVQ x_base+0(FP), AX
+	MOVQ rows_base+24(FP), CX
+	MOVQ stride+48(FP), DX
+	SHLQ $0x02, DX
+	MOVQ x_len+8(FP), BX
+	CMPQ BX, $+64
+	JL   columns8Done
+
+columns8:
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	VMOVUPS 128(AX), Y4
+	VMOVUPS 160(AX), Y5
+	VMOVUPS 192(AX), Y6
+	VMOVUPS 224(AX), Y7
+	MOVQ    CX, SI
+	MOVQ    count+56(FP), DI
+	CMPQ    DI, $+1
+	JL      rows8Done
+
+rows8:
+	VADDPS (SI), Y0, Y0
+	VADDPS 32(SI), Y1, Y1
+	VADDPS 64(SI), Y2, Y2
+	VADDPS 96(SI), Y3, Y3
+	VADDPS 128(SI), Y4, Y4
+	VADDPS 160(SI), Y5, Y5
+	VADDPS 192(SI), Y6, Y6
+	VADDPS 224(SI), Y7, Y7
+	ADDQ   DX, SI
+	SUBQ   $+1, DI
+	CMPQ   DI, $+1
+	JGE    rows8
+
+rows8Done:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y6, 192(AX)
+	VMOVUPS Y7, 224(AX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000100, CX
+	SUBQ    $+64, BX
+	CMPQ    BX, $+64
+	JGE     columns8
+
+columns8Done:
+	CMPQ BX, $+56
+	JL   columns7Done
+
+columns7:
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	VMOVUPS 128(AX), Y4
+	VMOVUPS 160(AX), Y5
+	VMOVUPS 192(AX), Y6
+	MOVQ    CX, SI
+	MOVQ    count+56(FP), DI
+	CMPQ    DI, $+1
+	JL      rows7Done
+
+rows7:
+	VADDPS (SI), Y0, Y0
+	VADDPS 32(SI), Y1, Y1
+	VADDPS 64(SI), Y2, Y2
+	VADDPS 96(SI), Y3, Y3
+	VADDPS 128(SI), Y4, Y4
+	VADDPS 160(SI), Y5, Y5
+	VADDPS 192(SI), Y6, Y6
+	ADDQ   DX, SI
+	SUBQ   $+1, DI
+	CMPQ   DI, $+1
+	JGE    rows7
+
+rows7Done:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y6, 192(AX)
+	ADDQ    $0x000000e0, AX
+	ADDQ    $0x000000e0, CX
+	SUBQ    $+56, BX
+	CMPQ    BX, $+56
+	JGE     columns7
+
+columns7Done:
+	CMPQ BX, $+48
+	JL   columns6Done
+
+columns6:
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	VMOVUPS 128(AX), Y4
+	VMOVUPS 160(AX), Y5
+	MOVQ    CX, SI
+	MOVQ    count+56(FP), DI
+	CMPQ    DI, $+1
+	JL      rows6Done
+
+rows6:
+	VADDPS (SI), Y0, Y0
+	VADDPS 32(SI), Y1, Y1
+	VADDPS 64(SI), Y2, Y2
+	VADDPS 96(SI), Y3, Y3
+	VADDPS 128(SI), Y4, Y4
+	VADDPS 160(SI), Y5, Y5
+	ADDQ   DX, SI
+	SUBQ   $+1, DI
+	CMPQ   DI, $+1
+	JGE    rows6
+
+rows6Done:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	ADDQ    $0x000000c0, AX
+	ADDQ    $0x000000c0, CX
+	SUBQ    $+48, BX
+	CMPQ    BX, $+48
+	JGE     columns6
+
+columns6Done:
+	CMPQ BX, $+40
+	JL   columns5Done
+
+columns5:
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	VMOVUPS 128(AX), Y4
+	MOVQ    CX, SI
+	MOVQ    count+56(FP), DI
+	CMPQ    DI, $+1
+	JL      rows5Done
+
+rows5:
+	VADDPS (SI), Y0, Y0
+	VADDPS 32(SI), Y1, Y1
+	VADDPS 64(SI), Y2, Y2
+	VADDPS 96(SI), Y3, Y3
+	VADDPS 128(SI), Y4, Y4
+	ADDQ   DX, SI
+	SUBQ   $+1, DI
+	CMPQ   DI, $+1
+	JGE    rows5
+
+rows5Done:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	ADDQ    $0x000000a0, AX
+	ADDQ    $0x000000a0, CX
+	SUBQ    $+40, BX
+	CMPQ    BX, $+40
+	JGE     columns5
+
+columns5Done:
+	CMPQ BX, $+32
+	JL   columns4Done
+
+columns4:
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	MOVQ    CX, SI
+	MOVQ    count+56(FP), DI
+	CMPQ    DI, $+1
+	JL      rows4Done
+
+rows4:
+	VADDPS (SI), Y0, Y0
+	VADDPS 32(SI), Y1, Y1
+	VADDPS 64(SI), Y2, Y2
+	VADDPS 96(SI), Y3, Y3
+	ADDQ   DX, SI
+	SUBQ   $+1, DI
+	CMPQ   DI, $+1
+	JGE    rows4
+
+rows4Done:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	SUBQ    $+32, BX
+	CMPQ    BX, $+32
+	JGE     columns4
+
+columns4Done:
+	CMPQ BX, $+24
+	JL   columns3Done
+
+columns3:
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	MOVQ    CX, SI
+	MOVQ    count+56(FP), DI
+	CMPQ    DI, $+1
+	JL      rows3Done
+
+rows3:
+	VADDPS (SI), Y0, Y0
+	VADDPS 32(SI), Y1, Y1
+	VADDPS 64(SI), Y2, Y2
+	ADDQ   DX, SI
+	SUBQ   $+1, DI
+	CMPQ   DI, $+1
+	JGE    rows3
+
+rows3Done:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	ADDQ    $0x00000060, AX
+	ADDQ    $0x00000060, CX
+	SUBQ    $+24, BX
+	CMPQ    BX, $+24
+	JGE     columns3
+
+columns3Done:
+	CMPQ BX, $+16
+	JL   columns2Done
+
+columns2:
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	MOVQ    CX, SI
+	MOVQ    count+56(FP), DI
+	CMPQ    DI, $+1
+	JL      rows2Done
+
+rows2:
+	VADDPS (SI), Y0, Y0
+	VADDPS 32(SI), Y1, Y1
+	ADDQ   DX, SI
+	SUBQ   $+1, DI
+	CMPQ   DI, $+1
+	JGE    rows2
+
+rows2Done:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	SUBQ    $+16, BX
+	CMPQ    BX, $+16
+	JGE     columns2
+
+columns2Done:
+	CMPQ BX, $+8
+	JL   columns1Done
+
+columns1:
+	VMOVUPS (AX), Y0
+	MOVQ    CX, SI
+	MOVQ    count+56(FP), DI
+	CMPQ    DI, $+1
+	JL      rows1Done
+
+rows1:
+	VADDPS (SI), Y0, Y0
+	ADDQ   DX, SI
+	SUBQ   $+1, DI
+	CMPQ   DI, $+1
+	JGE    rows1
+
+rows1Done:
+	VMOVUPS Y0, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, CX
+	SUBQ    $+8, BX
+	CMPQ    BX, $+8
+	JGE     columns1
+
+columns1Done:
 	VZEROUPPER
 	RET
 
@@ -1335,7 +1639,7 @@ TEXT ·metropolisAVX2(SB), NOSPLIT, $0-88
 	VMOVUPS 160(SI), Y11
 	VMOVUPS 224(SI), Y12
 	MOVQ    order_len+56(FP), DI
-	CMPQ    DI, $0x01
+	CMPQ    DI, $+1
 	JL      sitesDone
 
 sites:
@@ -1563,8 +1867,8 @@ digits:
 decided:
 	VMOVUPS Y6, (AX)(R8*4)
 	VMOVUPS Y13, 32(AX)(R8*4)
-	SUBQ    $0x01, DI
-	CMPQ    DI, $0x01
+	SUBQ    $+1, DI
+	CMPQ    DI, $+1
 	JGE     sites
 
 sitesDone:
@@ -1594,14 +1898,14 @@ TEXT ·distancesAVX2(SB), NOSPLIT, $0-72
 	VPBROADCASTB X4, Y1
 	VXORPS       Y2, Y2, Y2
 	MOVQ         counts_len+8(FP), DX
-	CMPQ         DX, $0x01
+	CMPQ         DX, $+1
 	JL           rowsDone
 
 rows:
 	MOVQ   x_base+24(FP), BX
 	VXORPS Y3, Y3, Y3
 	MOVQ   x_len+32(FP), SI
-	CMPQ   SI, $0x04
+	CMPQ   SI, $+4
 	JL     wordsDone
 
 words:
@@ -1617,8 +1921,8 @@ words:
 	VPADDQ  Y4, Y3, Y3
 	ADDQ    $0x20, BX
 	ADDQ    $0x20, CX
-	SUBQ    $0x04, SI
-	CMPQ    SI, $0x04
+	SUBQ    $+4, SI
+	CMPQ    SI, $+4
 	JGE     words
 
 wordsDone:
@@ -1628,8 +1932,8 @@ wordsDone:
 	VPADDQ       X4, X3, X3
 	VMOVQ        X3, (AX)
 	ADDQ         $0x08, AX
-	SUBQ         $0x01, DX
-	CMPQ         DX, $0x01
+	SUBQ         $+1, DX
+	CMPQ         DX, $+1
 	JGE          rows
 
 rowsDone:
@@ -1650,7 +1954,7 @@ TEXT ·product16AVX512(SB), NOSPLIT, $0-152
 	SHLQ $0x02, DI
 	MOVQ rows+136(FP), R8
 	LEAQ (BX)(BX*2), R9
-	CMPQ R8, $0x08
+	CMPQ R8, $+8
 	JL   rows8Done
 
 rows8:
@@ -1720,12 +2024,12 @@ depth8:
 	ADDQ         R10, AX
 	VMOVUPS      Z7, (AX)
 	ADDQ         R10, AX
-	SUBQ         $0x08, R8
-	CMPQ         R8, $0x08
+	SUBQ         $+8, R8
+	CMPQ         R8, $+8
 	JGE          rows8
 
 rows8Done:
-	CMPQ R8, $0x04
+	CMPQ R8, $+4
 	JL   rows4Done
 
 rows4:
@@ -1768,8 +2072,8 @@ depth4:
 	ADDQ         R10, AX
 	VMOVUPS      Z3, (AX)
 	ADDQ         R10, AX
-	SUBQ         $0x04, R8
-	CMPQ         R8, $0x04
+	SUBQ         $+4, R8
+	CMPQ         R8, $+4
 	JGE          rows4
 
 rows4Done:
@@ -1788,7 +2092,7 @@ TEXT ·signProduct16AVX512(SB), NOSPLIT, $0-176
 	LEAQ   (BX)(BX*2), DI
 	VXORPS Z10, Z10, Z10
 	MOVQ   CX, R8
-	CMPQ   R8, $0x01
+	CMPQ   R8, $+1
 	JL     groupsDone
 
 groups:
@@ -1838,8 +2142,8 @@ groups:
 	VMOVUPS Z8, 960(SI)
 	LEAQ    (DX)(BX*4), DX
 	ADDQ    $0x00000400, SI
-	SUBQ    $0x01, R8
-	CMPQ    R8, $0x01
+	SUBQ    $+1, R8
+	CMPQ    R8, $+1
 	JGE     groups
 
 groupsDone:
@@ -1854,7 +2158,7 @@ groupsDone:
 	SHLQ $0x02, R8
 	MOVQ signStride+136(FP), R9
 	MOVQ rows+160(FP), R10
-	CMPQ R10, $0x01
+	CMPQ R10, $+1
 	JL   rowsDone
 
 rows:
@@ -1904,8 +2208,8 @@ store:
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	LEAQ    (SI)(R9*8), SI
-	SUBQ    $0x01, R10
-	CMPQ    R10, $0x01
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
 	JGE     rows
 
 rowsDone:
@@ -1926,7 +2230,7 @@ TEXT ·product32AVX512(SB), NOSPLIT, $0-152
 	SHLQ $0x02, DI
 	MOVQ rows+136(FP), R8
 	LEAQ (BX)(BX*2), R9
-	CMPQ R8, $0x08
+	CMPQ R8, $+8
 	JL   rows8Done
 
 rows8:
@@ -2021,12 +2325,12 @@ depth8:
 	VMOVUPS      Z14, (AX)
 	VMOVUPS      Z15, 64(AX)
 	ADDQ         R10, AX
-	SUBQ         $0x08, R8
-	CMPQ         R8, $0x08
+	SUBQ         $+8, R8
+	CMPQ         R8, $+8
 	JGE          rows8
 
 rows8Done:
-	CMPQ R8, $0x04
+	CMPQ R8, $+4
 	JL   rows4Done
 
 rows4:
@@ -2082,8 +2386,8 @@ depth4:
 	VMOVUPS      Z6, (AX)
 	VMOVUPS      Z7, 64(AX)
 	ADDQ         R10, AX
-	SUBQ         $0x04, R8
-	CMPQ         R8, $0x04
+	SUBQ         $+4, R8
+	CMPQ         R8, $+4
 	JGE          rows4
 
 rows4Done:
@@ -2102,7 +2406,7 @@ TEXT ·signProduct32AVX512(SB), NOSPLIT, $0-176
 	LEAQ   (BX)(BX*2), DI
 	VXORPS Z10, Z10, Z10
 	MOVQ   CX, R8
-	CMPQ   R8, $0x01
+	CMPQ   R8, $+1
 	JL     groupsDone
 
 groups:
@@ -2196,8 +2500,8 @@ groups:
 	VMOVUPS Z8, 1984(SI)
 	LEAQ    (DX)(BX*4), DX
 	ADDQ    $0x00000800, SI
-	SUBQ    $0x01, R8
-	CMPQ    R8, $0x01
+	SUBQ    $+1, R8
+	CMPQ    R8, $+1
 	JGE     groups
 
 groupsDone:
@@ -2212,7 +2516,7 @@ groupsDone:
 	SHLQ $0x02, R8
 	MOVQ signStride+136(FP), R9
 	MOVQ rows+160(FP), R10
-	CMPQ R10, $0x01
+	CMPQ R10, $+1
 	JL   rowsDone
 
 rows:
@@ -2272,8 +2576,8 @@ store:
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	LEAQ    (SI)(R9*8), SI
-	SUBQ    $0x01, R10
-	CMPQ    R10, $0x01
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
 	JGE     rows
 
 rowsDone:
@@ -2294,7 +2598,7 @@ TEXT ·product48AVX512(SB), NOSPLIT, $0-152
 	SHLQ $0x02, DI
 	MOVQ rows+136(FP), R8
 	LEAQ (BX)(BX*2), R9
-	CMPQ R8, $0x04
+	CMPQ R8, $+4
 	JL   rows4Done
 
 rows4:
@@ -2363,8 +2667,8 @@ depth4:
 	VMOVUPS      Z10, 64(AX)
 	VMOVUPS      Z11, 128(AX)
 	ADDQ         R10, AX
-	SUBQ         $0x04, R8
-	CMPQ         R8, $0x04
+	SUBQ         $+4, R8
+	CMPQ         R8, $+4
 	JGE          rows4
 
 rows4Done:
@@ -2383,7 +2687,7 @@ TEXT ·signProduct48AVX512(SB), NOSPLIT, $0-176
 	LEAQ   (BX)(BX*2), DI
 	VXORPS Z10, Z10, Z10
 	MOVQ   CX, R8
-	CMPQ   R8, $0x01
+	CMPQ   R8, $+1
 	JL     groupsDone
 
 groups:
@@ -2521,8 +2825,8 @@ groups:
 	VMOVUPS Z8, 3008(SI)
 	LEAQ    (DX)(BX*4), DX
 	ADDQ    $0x00000c00, SI
-	SUBQ    $0x01, R8
-	CMPQ    R8, $0x01
+	SUBQ    $+1, R8
+	CMPQ    R8, $+1
 	JGE     groups
 
 groupsDone:
@@ -2537,7 +2841,7 @@ groupsDone:
 	SHLQ $0x02, R8
 	MOVQ signStride+136(FP), R9
 	MOVQ rows+160(FP), R10
-	CMPQ R10, $0x01
+	CMPQ R10, $+1
 	JL   rowsDone
 
 rows:
@@ -2607,8 +2911,8 @@ store:
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	LEAQ    (SI)(R9*8), SI
-	SUBQ    $0x01, R10
-	CMPQ    R10, $0x01
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
 	JGE     rows
 
 rowsDone:
@@ -2629,7 +2933,7 @@ TEXT ·product64AVX512(SB), NOSPLIT, $0-152
 	SHLQ $0x02, DI
 	MOVQ rows+136(FP), R8
 	LEAQ (BX)(BX*2), R9
-	CMPQ R8, $0x04
+	CMPQ R8, $+4
 	JL   rows4Done
 
 rows4:
@@ -2711,8 +3015,8 @@ depth4:
 	VMOVUPS      Z14, 128(AX)
 	VMOVUPS      Z15, 192(AX)
 	ADDQ         R10, AX
-	SUBQ         $0x04, R8
-	CMPQ         R8, $0x04
+	SUBQ         $+4, R8
+	CMPQ         R8, $+4
 	JGE          rows4
 
 rows4Done:
@@ -2731,7 +3035,7 @@ TEXT ·signProduct64AVX512(SB), NOSPLIT, $0-176
 	LEAQ   (BX)(BX*2), DI
 	VXORPS Z10, Z10, Z10
 	MOVQ   CX, R8
-	CMPQ   R8, $0x01
+	CMPQ   R8, $+1
 	JL     groupsDone
 
 groups:
@@ -2913,8 +3217,8 @@ groups:
 	VMOVUPS Z8, 4032(SI)
 	LEAQ    (DX)(BX*4), DX
 	ADDQ    $0x00001000, SI
-	SUBQ    $0x01, R8
-	CMPQ    R8, $0x01
+	SUBQ    $+1, R8
+	CMPQ    R8, $+1
 	JGE     groups
 
 groupsDone:
@@ -2929,7 +3233,7 @@ groupsDone:
 	SHLQ $0x02, R8
 	MOVQ signStride+136(FP), R9
 	MOVQ rows+160(FP), R10
-	CMPQ R10, $0x01
+	CMPQ R10, $+1
 	JL   rowsDone
 
 rows:
@@ -3009,8 +3313,8 @@ store:
 	ADDQ    DI, DX
 	ADDQ    R8, BX
 	LEAQ    (SI)(R9*8), SI
-	SUBQ    $0x01, R10
-	CMPQ    R10, $0x01
+	SUBQ    $+1, R10
+	CMPQ    R10, $+1
 	JGE     rows
 
 rowsDone:
@@ -3022,40 +3326,42 @@ rowsDone:
 TEXT ·tanhAVX512(SB), NOSPLIT, $0-28
 	MOVQ         x_base+0(FP), AX
 	MOVQ         ·constants+0(SB), CX
-	VMOVUPS      (CX), Z5
-	VMOVUPS      64(CX), Z6
-	VMOVUPS      128(CX), Z7
-	VMOVUPS      192(CX), Z8
-	VMOVUPS      256(CX), Z9
-	VMOVUPS      320(CX), Z10
-	VMOVUPS      384(CX), Z11
-	VMOVUPS      448(CX), Z12
-	VMOVUPS      512(CX), Z13
-	VBROADCASTSS scale+24(FP), Z4
+	VMOVUPS      (CX), Z4
+	VMOVUPS      64(CX), Z5
+	VMOVUPS      128(CX), Z6
+	VMOVUPS      192(CX), Z7
+	VMOVUPS      256(CX), Z8
+	VMOVUPS      320(CX), Z9
+	VMOVUPS      384(CX), Z10
+	VMOVUPS      448(CX), Z11
+	VMOVUPS      512(CX), Z12
+	VBROADCASTSS scale+24(FP), Z0
+	VMULPS       Z0, Z6, Z6
+	VMULPS       Z0, Z7, Z7
+	VMULPS       Z0, Z8, Z8
+	VMULPS       Z0, Z9, Z9
 	MOVQ         x_len+8(FP), CX
-	CMPQ         CX, $0x10
+	CMPQ         CX, $+16
 	JL           loopDone
 
 loop:
 	VMOVUPS     (AX), Z0
-	VMINPS      Z5, Z0, Z0
-	VMAXPS      Z6, Z0, Z0
+	VPMINSD     Z4, Z0, Z0
+	VPMINUD     Z5, Z0, Z0
 	VMULPS      Z0, Z0, Z1
-	VMOVUPS     Z10, Z2
-	VFMADD213PS Z9, Z1, Z2
+	VMOVUPS     Z9, Z2
+	VADDPS      Z12, Z1, Z3
 	VFMADD213PS Z8, Z1, Z2
 	VFMADD213PS Z7, Z1, Z2
-	VMOVUPS     Z13, Z3
-	VFMADD213PS Z12, Z1, Z3
+	VFMADD213PS Z6, Z1, Z2
 	VFMADD213PS Z11, Z1, Z3
-	VFMADD213PS Z7, Z1, Z3
+	VFMADD213PS Z10, Z1, Z3
 	VMULPS      Z0, Z2, Z2
-	VMULPS      Z4, Z2, Z2
 	VDIVPS      Z3, Z2, Z2
 	VMOVUPS     Z2, (AX)
 	ADDQ        $0x40, AX
-	SUBQ        $0x10, CX
-	CMPQ        CX, $0x10
+	SUBQ        $+16, CX
+	CMPQ        CX, $+16
 	JGE         loop
 
 loopDone:
@@ -3086,22 +3392,21 @@ TEXT ·sampleAVX512(SB), NOSPLIT, $0-56
 	SHRQ         $0x20, BX
 	VPADDD       896(DX), Z4, Z4
 	MOVQ         field_len+32(FP), BX
-	CMPQ         BX, $0x10
+	CMPQ         BX, $+16
 	JL           loopDone
 
 loop:
 	VMOVUPS     (CX), Z0
-	VMINPS      Z6, Z0, Z0
-	VMAXPS      Z7, Z0, Z0
+	VPMINSD     Z6, Z0, Z0
+	VPMINUD     Z7, Z0, Z0
 	VMULPS      Z0, Z0, Z1
 	VMOVUPS     Z11, Z2
+	VADDPS      Z14, Z1, Z3
 	VFMADD213PS Z10, Z1, Z2
 	VFMADD213PS Z9, Z1, Z2
 	VFMADD213PS Z8, Z1, Z2
-	VMOVUPS     Z14, Z3
 	VFMADD213PS Z13, Z1, Z3
 	VFMADD213PS Z12, Z1, Z3
-	VFMADD213PS Z8, Z1, Z3
 	VMULPS      Z0, Z2, Z2
 	VPSRLD      $0x10, Z4, Z0
 	VXORPS      Z4, Z0, Z0
@@ -3118,8 +3423,8 @@ loop:
 	VPADDD      832(DX), Z4, Z4
 	ADDQ        $0x02, AX
 	ADDQ        $0x40, CX
-	SUBQ        $0x10, BX
-	CMPQ        BX, $0x10
+	SUBQ        $+16, BX
+	CMPQ        BX, $+16
 	JGE         loop
 
 loopDone:
@@ -3135,7 +3440,7 @@ TEXT ·stepAVX512(SB), NOSPLIT, $0-80
 	VBROADCASTSS momentum+72(FP), Z0
 	VBROADCASTSS rate+76(FP), Z1
 	MOVQ         x_len+8(FP), BX
-	CMPQ         BX, $0x10
+	CMPQ         BX, $+16
 	JL           loopDone
 
 loop:
@@ -3147,11 +3452,314 @@ loop:
 	ADDQ        $0x40, AX
 	ADDQ        $0x40, CX
 	ADDQ        $0x40, DX
-	SUBQ        $0x10, BX
-	CMPQ        BX, $0x10
+	SUBQ        $+16, BX
+	CMPQ        BX, $+16
 	JGE         loop
 
 loopDone:
+	VZEROUPPER
+	RET
+
+// func addRowsAVX512(x []float32, rows []float32, stride int, count int)
+// Requires: AVX, AVX512F
+TEXT ·addRowsAVX512(SB), NOSPLIT, $0-64
+	MOVQ x_base+0(FP), AX
+	MOVQ rows_base+24(FP), CX
+	MOVQ stride+48(FP), DX
+	SHLQ $0x02, DX
+	MOVQ x_len+8(FP), BX
+	CMPQ BX, $+128
+	JL   columns8Done
+
+columns8:
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS 256(AX), Z4
+	VMOVUPS 320(AX), Z5
+	VMOVUPS 384(AX), Z6
+	VMOVUPS 448(AX), Z7
+	MOVQ    CX, SI
+	MOVQ    count+56(FP), DI
+	CMPQ    DI, $+1
+	JL      rows8Done
+
+rows8:
+	VADDPS (SI), Z0, Z0
+	VADDPS 64(SI), Z1, Z1
+	VADDPS 128(SI), Z2, Z2
+	VADDPS 192(SI), Z3, Z3
+	VADDPS 256(SI), Z4, Z4
+	VADDPS 320(SI), Z5, Z5
+	VADDPS 384(SI), Z6, Z6
+	VADDPS 448(SI), Z7, Z7
+	ADDQ   DX, SI
+	SUBQ   $+1, DI
+	CMPQ   DI, $+1
+	JGE    rows8
+
+rows8Done:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, 256(AX)
+	VMOVUPS Z5, 320(AX)
+	VMOVUPS Z6, 384(AX)
+	VMOVUPS Z7, 448(AX)
+	ADDQ    $0x00000200, AX
+	ADDQ    $0x00000200, CX
+	SUBQ    $+128, BX
+	CMPQ    BX, $+128
+	JGE     columns8
+
+columns8Done:
+	CMPQ BX, $+112
+	JL   columns7Done
+
+columns7:
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS 256(AX), Z4
+	VMOVUPS 320(AX), Z5
+	VMOVUPS 384(AX), Z6
+	MOVQ    CX, SI
+	MOVQ    count+56(FP), DI
+	CMPQ    DI, $+1
+	JL      rows7Done
+
+rows7:
+	VADDPS (SI), Z0, Z0
+	VADDPS 64(SI), Z1, Z1
+	VADDPS 128(SI), Z2, Z2
+	VADDPS 192(SI), Z3, Z3
+	VADDPS 256(SI), Z4, Z4
+	VADDPS 320(SI), Z5, Z5
+	VADDPS 384(SI), Z6, Z6
+	ADDQ   DX, SI
+	SUBQ   $+1, DI
+	CMPQ   DI, $+1
+	JGE    rows7
+
+rows7Done:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, 256(AX)
+	VMOVUPS Z5, 320(AX)
+	VMOVUPS Z6, 384(AX)
+	ADDQ    $0x000001c0, AX
+	ADDQ    $0x000001c0, CX
+	SUBQ    $+112, BX
+	CMPQ    BX, $+112
+	JGE     columns7
+
+columns7Done:
+	CMPQ BX, $+96
+	JL   columns6Done
+
+columns6:
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS 256(AX), Z4
+	VMOVUPS 320(AX), Z5
+	MOVQ    CX, SI
+	MOVQ    count+56(FP), DI
+	CMPQ    DI, $+1
+	JL      rows6Done
+
+rows6:
+	VADDPS (SI), Z0, Z0
+	VADDPS 64(SI), Z1, Z1
+	VADDPS 128(SI), Z2, Z2
+	VADDPS 192(SI), Z3, Z3
+	VADDPS 256(SI), Z4, Z4
+	VADDPS 320(SI), Z5, Z5
+	ADDQ   DX, SI
+	SUBQ   $+1, DI
+	CMPQ   DI, $+1
+	JGE    rows6
+
+rows6Done:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, 256(AX)
+	VMOVUPS Z5, 320(AX)
+	ADDQ    $0x00000180, AX
+	ADDQ    $0x00000180, CX
+	SUBQ    $+96, BX
+	CMPQ    BX, $+96
+	JGE     columns6
+
+columns6Done:
+	CMPQ BX, $+80
+	JL   columns5Done
+
+columns5:
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS 256(AX), Z4
+	MOVQ    CX, SI
+	MOVQ    count+56(FP), DI
+	CMPQ    DI, $+1
+	JL      rows5Done
+
+rows5:
+	VADDPS (SI), Z0, Z0
+	VADDPS 64(SI), Z1, Z1
+	VADDPS 128(SI), Z2, Z2
+	VADDPS 192(SI), Z3, Z3
+	VADDPS 256(SI), Z4, Z4
+	ADDQ   DX, SI
+	SUBQ   $+1, DI
+	CMPQ   DI, $+1
+	JGE    rows5
+
+rows5Done:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	VMOVUPS Z4, 256(AX)
+	ADDQ    $0x00000140, AX
+	ADDQ    $0x00000140, CX
+	SUBQ    $+80, BX
+	CMPQ    BX, $+80
+	JGE     columns5
+
+columns5Done:
+	CMPQ BX, $+64
+	JL   columns4Done
+
+columns4:
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	MOVQ    CX, SI
+	MOVQ    count+56(FP), DI
+	CMPQ    DI, $+1
+	JL      rows4Done
+
+rows4:
+	VADDPS (SI), Z0, Z0
+	VADDPS 64(SI), Z1, Z1
+	VADDPS 128(SI), Z2, Z2
+	VADDPS 192(SI), Z3, Z3
+	ADDQ   DX, SI
+	SUBQ   $+1, DI
+	CMPQ   DI, $+1
+	JGE    rows4
+
+rows4Done:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000100, CX
+	SUBQ    $+64, BX
+	CMPQ    BX, $+64
+	JGE     columns4
+
+columns4Done:
+	CMPQ BX, $+48
+	JL   columns3Done
+
+columns3:
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	MOVQ    CX, SI
+	MOVQ    count+56(FP), DI
+	CMPQ    DI, $+1
+	JL      rows3Done
+
+rows3:
+	VADDPS (SI), Z0, Z0
+	VADDPS 64(SI), Z1, Z1
+	VADDPS 128(SI), Z2, Z2
+	ADDQ   DX, SI
+	SUBQ   $+1, DI
+	CMPQ   DI, $+1
+	JGE    rows3
+
+rows3Done:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	ADDQ    $0x000000c0, AX
+	ADDQ    $0x000000c0, CX
+	SUBQ    $+48, BX
+	CMPQ    BX, $+48
+	JGE     columns3
+
+columns3Done:
+	CMPQ BX, $+32
+	JL   columns2Done
+
+columns2:
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	MOVQ    CX, SI
+	MOVQ    count+56(FP), DI
+	CMPQ    DI, $+1
+	JL      rows2Done
+
+rows2:
+	VADDPS (SI), Z0, Z0
+	VADDPS 64(SI), Z1, Z1
+	ADDQ   DX, SI
+	SUBQ   $+1, DI
+	CMPQ   DI, $+1
+	JGE    rows2
+
+rows2Done:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	SUBQ    $+32, BX
+	CMPQ    BX, $+32
+	JGE     columns2
+
+columns2Done:
+	CMPQ BX, $+16
+	JL   columns1Done
+
+columns1:
+	VMOVUPS (AX), Z0
+	MOVQ    CX, SI
+	MOVQ    count+56(FP), DI
+	CMPQ    DI, $+1
+	JL      rows1Done
+
+rows1:
+	VADDPS (SI), Z0, Z0
+	ADDQ   DX, SI
+	SUBQ   $+1, DI
+	CMPQ   DI, $+1
+	JGE    rows1
+
+rows1Done:
+	VMOVUPS Z0, (AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	SUBQ    $+16, BX
+	CMPQ    BX, $+16
+	JGE     columns1
+
+columns1Done:
 	VZEROUPPER
 	RET
 
@@ -3168,7 +3776,7 @@ TEXT ·metropolisAVX512(SB), NOSPLIT, $0-88
 	VMOVUPS 128(SI), Z4
 	VMOVUPS 192(SI), Z5
 	MOVQ    order_len+56(FP), DI
-	CMPQ    DI, $0x01
+	CMPQ    DI, $+1
 	JL      sitesDone
 
 sites:
@@ -3272,8 +3880,8 @@ digits:
 
 decided:
 	VMOVUPS Z6, (AX)(R8*4)
-	SUBQ    $0x01, DI
-	CMPQ    DI, $0x01
+	SUBQ    $+1, DI
+	CMPQ    DI, $+1
 	JGE     sites
 
 sitesDone:
@@ -3300,14 +3908,14 @@ TEXT ·distancesAVX512(SB), NOSPLIT, $0-72
 	VPBROADCASTB X4, Z1
 	VXORPS       Z2, Z2, Z2
 	MOVQ         counts_len+8(FP), DX
-	CMPQ         DX, $0x01
+	CMPQ         DX, $+1
 	JL           rowsDone
 
 rows:
 	MOVQ   x_base+24(FP), BX
 	VXORPS Z3, Z3, Z3
 	MOVQ   x_len+32(FP), SI
-	CMPQ   SI, $0x08
+	CMPQ   SI, $+8
 	JL     wordsDone
 
 words:
@@ -3323,8 +3931,8 @@ words:
 	VPADDQ  Z4, Z3, Z3
 	ADDQ    $0x40, BX
 	ADDQ    $0x40, CX
-	SUBQ    $0x08, SI
-	CMPQ    SI, $0x08
+	SUBQ    $+8, SI
+	CMPQ    SI, $+8
 	JGE     words
 
 wordsDone:
@@ -3336,8 +3944,8 @@ wordsDone:
 	VPADDQ        X4, X3, X3
 	VMOVQ         X3, (AX)
 	ADDQ          $0x08, AX
-	SUBQ          $0x01, DX
-	CMPQ          DX, $0x01
+	SUBQ          $+1, DX
+	CMPQ          DX, $+1
 	JGE           rows
 
 rowsDone:
@@ -3356,7 +3964,7 @@ TEXT ·transposeAVX2(SB), NOSPLIT, $0-72
 	LEAQ (BX)(BX*2), SI
 	LEAQ (CX)(BX*4), DI
 	MOVQ columns+64(FP), R8
-	CMPQ R8, $0x04
+	CMPQ R8, $+4
 	JL   columnsDone
 
 columns:
@@ -3386,8 +3994,8 @@ columns:
 	ADDQ        DX, AX
 	ADDQ        $0x10, CX
 	ADDQ        $0x10, DI
-	SUBQ        $0x04, R8
-	CMPQ        R8, $0x04
+	SUBQ        $+4, R8
+	CMPQ        R8, $+4
 	JGE         columns
 
 columnsDone:

@@ -8,13 +8,15 @@ import (
 )
 
 const (
-	// Lanes is the multiple to which a matrix's columns are padded.
-	Lanes = 16
 	// RowTile is the multiple of rows that Product works on.
 	RowTile = 4
 
 	depthBlock = 128 // keeps a strip of B in the L1 cache
+	mostLanes  = 16
 )
+
+// Lanes is the multiple to which a matrix's columns are padded.
+func Lanes() int { return active.lanes }
 
 // Matrix is row-major, with zero padding. A Stride of 0 repeats one row.
 type Matrix struct {
@@ -27,17 +29,17 @@ func Pad(n, unit int) int { return (n + unit - 1) / unit * unit }
 
 // NewMatrix returns zeros, padded to Lanes both ways.
 func NewMatrix(rows, columns int) Matrix {
-	columns = Pad(columns, Lanes)
+	columns = Pad(columns, Lanes())
 	stride := columns
 	if stride%256 == 0 {
-		stride += Lanes // or every row would fall in the same few cache sets
+		stride += mostLanes // or every row would fall in the same few cache sets
 	}
-	return Matrix{aligned[float32](Pad(rows, Lanes) * stride), columns, stride}
+	return Matrix{aligned[float32](Pad(rows, Lanes()) * stride), columns, stride}
 }
 
 // NewRow returns one row of zeros that stands for any number of equal rows.
 func NewRow(columns int) Matrix {
-	columns = Pad(columns, Lanes)
+	columns = Pad(columns, Lanes())
 	return Matrix{aligned[float32](columns), columns, 0}
 }
 
@@ -123,10 +125,16 @@ func (t Tables) SignProduct(c, start Matrix, signs gf2.Matrix, b Matrix, rows, d
 	}
 }
 
-// Transpose copies the first rows of src, a multiple of 8, to the first columns of dst.
-func Transpose(dst, src Matrix, rows int) {
-	_, _ = dst.Data[(src.Columns-1)*dst.Stride+rows-1], src.Row(rows-1)
-	for r := 0; r < rows; r += 8 {
+// AddRows adds the first count rows of m to x, whose length is a multiple of Lanes. One row
+// may run on past m's columns.
+func AddRows(x []float32, m Matrix, count int) {
+	active.addRows(x, m.Data[:(count-1)*m.Stride+len(x)], m.Stride, count)
+}
+
+// Transpose fills the columns of dst with the first rows of src.
+func Transpose(dst, src Matrix) {
+	_, _ = dst.Row(src.Columns-1), src.Row(dst.Columns-1)
+	for r := 0; r < dst.Columns; r += 8 {
 		active.transpose(dst.Data[r:], src.Data[r*src.Stride:], dst.Stride, src.Stride, src.Columns)
 	}
 }
@@ -138,7 +146,7 @@ func Tanh(x []float32, scale float32) { active.tanh(x, scale) }
 // only on the key, its column and its row's number, counted from first.
 func Sample(signs gf2.Matrix, field Matrix, rows, n int, key random.Key, first int) {
 	for r := range rows {
-		active.sample(signs.Row(r)[:gf2.Words(n)], field.Row(r)[:Pad(n, Lanes)], uint64(key.At(first+r)))
+		active.sample(signs.Row(r)[:gf2.Words(n)], field.Row(r)[:Pad(n, Lanes())], uint64(key.At(first+r)))
 	}
 	for r := range rows { // apart, as reading a word straight after writing its pieces stalls
 		signs.Row(r).Trim(n)

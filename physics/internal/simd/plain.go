@@ -6,16 +6,18 @@ import (
 	"spinscope/physics/gf2"
 )
 
+const plainLanes = 16
+
 var plain = kernelSet{
-	name: "go", lanes: Lanes,
+	name: "go", lanes: plainLanes,
 	product:     []productStrip{productPlain},
 	signProduct: []signStrip{signProductPlain},
-	tanh:        tanhPlain, sample: samplePlain, step: stepPlain, transpose: transposePlain, metropolis: metropolisPlain, distances: distancesPlain,
+	tanh:        tanhPlain, sample: samplePlain, step: stepPlain, addRows: addRowsPlain, transpose: transposePlain, metropolis: metropolisPlain, distances: distancesPlain,
 }
 
 func productPlain(c, start, a, b []float32, cStride, startStride, aRow, aColumn, bStride, rows, depth int) {
 	for r := range rows {
-		for j := 0; j < Lanes; j += 8 {
+		for j := 0; j < plainLanes; j += 8 {
 			s := (*[8]float32)(start[r*startStride+j:])
 			s0, s1, s2, s3, s4, s5, s6, s7 := s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]
 			for k := range depth {
@@ -30,23 +32,23 @@ func productPlain(c, start, a, b []float32, cStride, startStride, aRow, aColumn,
 
 func signProductPlain(c, start []float32, signs []uint64, b, tables []float32, cStride, startStride, signStride, half, bStride, rows, groups int) {
 	for g := range groups {
-		for j := range Lanes {
+		for j := range plainLanes {
 			at := 4*g*bStride + j
 			b0, b1, b2, b3 := b[at], b[at+bStride], b[at+2*bStride], b[at+3*bStride]
 			low := [4]float32{b0 + b1, b1 - b0, b0 - b1, -(b0 + b1)}
 			high := [4]float32{b2 + b3, b3 - b2, b2 - b3, -(b2 + b3)}
 			for n := range 16 {
-				tables[(16*g+n)*Lanes+j] = low[n&3] + high[n>>2]
+				tables[(16*g+n)*plainLanes+j] = low[n&3] + high[n>>2]
 			}
 		}
 	}
 	for r := range rows {
-		for j := 0; j < Lanes; j += 8 {
+		for j := 0; j < plainLanes; j += 8 {
 			s := (*[8]float32)(start[r*startStride+j:])
 			s0, s1, s2, s3, s4, s5, s6, s7 := s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]
 			nibbles := signs[r*signStride] >> (32 * half)
 			for g := range groups {
-				y := (*[8]float32)(tables[(16*g+int(nibbles&15))*Lanes+j:])
+				y := (*[8]float32)(tables[(16*g+int(nibbles&15))*plainLanes+j:])
 				s0, s1, s2, s3, s4, s5, s6, s7 = s0+y[0], s1+y[1], s2+y[2], s3+y[3], s4+y[4], s5+y[5], s6+y[6], s7+y[7]
 				nibbles >>= 4
 			}
@@ -101,6 +103,14 @@ func stepPlain(x, velocity, gradient []float32, momentum, rate float32) {
 	for i := range x {
 		velocity[i] = momentum*velocity[i] + rate*gradient[i]
 		x[i] += velocity[i]
+	}
+}
+
+func addRowsPlain(x, rows []float32, stride, count int) {
+	for r := range count {
+		for i, value := range rows[r*stride:][:len(x)] {
+			x[i] += value
+		}
 	}
 }
 

@@ -104,7 +104,7 @@ func TestSampleHasTheRightMeansAndNoCorrelation(t *testing.T) {
 func TestStepAndTranspose(t *testing.T) {
 	everyKernel(t, func(t *testing.T, rng *rand.Rand) {
 		m, transposed := filled(rng, 24, 40), NewMatrix(40, 24)
-		Transpose(transposed, m, 24)
+		Transpose(transposed, m)
 		for i := range 24 * 40 {
 			if transposed.Row(i % 40)[i/40] != m.Row(i / 40)[i%40] {
 				t.Fatalf("element %d is misplaced", i)
@@ -115,6 +115,23 @@ func TestStepAndTranspose(t *testing.T) {
 		for i := range x {
 			if want := 0.5*m.Row(1)[i] + 0.25*m.Row(2)[i]; velocity[i] != want || x[i] != m.Row(0)[i]+want {
 				t.Fatalf("element %d: velocity %g, want %g", i, velocity[i], want)
+			}
+		}
+	})
+}
+
+func TestAddRowsSumsInOrder(t *testing.T) {
+	everyKernel(t, func(t *testing.T, rng *rand.Rand) {
+		for range 30 {
+			count := 1 + rng.IntN(9)
+			m := filled(rng, count+1, 1+rng.IntN(200))
+			got, want := slices.Clone(m.Row(0)), slices.Clone(m.Row(0))
+			AddRows(got, m.From(1), count)
+			for i := range count * m.Columns {
+				want[i%m.Columns] += m.Row(1 + i/m.Columns)[i%m.Columns]
+			}
+			if !slices.Equal(got, want) {
+				t.Fatalf("%d rows of %d: got %v, want %v", count, m.Columns, got, want)
 			}
 		}
 	})

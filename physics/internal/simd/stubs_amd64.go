@@ -33,6 +33,9 @@ func sampleAVX2(signs []uint64, field []float32, key uint64)
 func stepAVX2(x []float32, velocity []float32, gradient []float32, momentum float32, rate float32)
 
 //go:noescape
+func addRowsAVX2(x []float32, rows []float32, stride int, count int)
+
+//go:noescape
 func metropolisAVX2(lattice []uint64, neighbours []uint32, order []uint32, acceptance *[32][2][8]uint64, state *[4][8]uint64)
 
 //go:noescape
@@ -70,6 +73,9 @@ func sampleAVX512(signs []uint64, field []float32, key uint64)
 
 //go:noescape
 func stepAVX512(x []float32, velocity []float32, gradient []float32, momentum float32, rate float32)
+
+//go:noescape
+func addRowsAVX512(x []float32, rows []float32, stride int, count int)
 
 //go:noescape
 func metropolisAVX512(lattice []uint64, neighbours []uint32, order []uint32, acceptance *[32][2][8]uint64, state *[4][8]uint64)

@@ -10,13 +10,13 @@ import (
 const (
 	limit = iota
 	negativeLimit
-	unity
+	p0
 	p1
 	p2
 	p3
+	q0
 	q1
 	q2
-	q3
 	int32Scale
 	hashFirst
 	hashSecond
@@ -33,7 +33,7 @@ func (v *isa) constants() []Op {
 	all := make([]Op, laneIndex+1)
 	for i := range all {
 		all[i] = at(table, 64*i)
-		if len(v.registers) > 0 && i <= q3 {
+		if len(v.registers) > 0 && i <= q2 {
 			held := v.one()
 			VMOVUPS(all[i], held)
 			all[i] = held
@@ -42,18 +42,20 @@ func (v *isa) constants() []Op {
 	return all
 }
 
-// ratio leaves the numerator and denominator of tanh(source) in p and q.
+// ratio leaves the numerator and denominator of tanh(source) in p and q. It spares the
+// multipliers, which set its pace: the bits are clamped as integers, and Q is monic.
 func ratio(k []Op, source Mem, x, square, p, q reg.VecPhysical) {
 	VMOVUPS(source, x)
-	VMINPS(k[limit], x, x)
-	VMAXPS(k[negativeLimit], x, x)
+	VPMINSD(k[limit], x, x)
+	VPMINUD(k[negativeLimit], x, x)
 	VMULPS(x, x, square)
-	for i, sum := range []reg.VecPhysical{p, q} {
-		first := []int{p1, q1}[i]
-		VMOVUPS(k[first+2], sum)
-		for _, next := range []int{first + 1, first, unity} {
-			VFMADD213PS(k[next], square, sum)
-		}
+	VMOVUPS(k[p3], p)
+	VADDPS(k[q2], square, q)
+	for _, next := range []int{p2, p1, p0} {
+		VFMADD213PS(k[next], square, p)
+	}
+	for _, next := range []int{q1, q0} {
+		VFMADD213PS(k[next], square, q)
 	}
 	VMULPS(x, p, p)
 }
@@ -61,12 +63,14 @@ func ratio(k []Op, source Mem, x, square, p, q reg.VecPhysical) {
 func (v isa) tanh() {
 	v.begin("tanh", "x []float32, scale float32")
 	values := base("x")
-	x, square, p, q, scale := v.one(), v.one(), v.one(), v.one(), v.one()
+	x, square, p, q := v.one(), v.one(), v.one(), v.one()
 	k := v.constants()
-	VBROADCASTSS(argument("scale"), scale)
+	VBROADCASTSS(argument("scale"), x)
+	for _, coefficient := range k[p0 : p3+1] {
+		VMULPS(x, coefficient, coefficient)
+	}
 	while("loop", Load(Param("x").Len(), GP64()), v.lanes, func() {
 		ratio(k, at(values, 0), x, square, p, q)
-		VMULPS(scale, p, p)
 		VDIVPS(q, p, p)
 		VMOVUPS(p, at(values, 0))
 		ADDQ(U8(v.bytes()), values)

@@ -39,6 +39,7 @@ func main() {
 		v.tanh()
 		v.sample()
 		v.step()
+		v.addRows()
 		v.metropolis()
 		v.distances()
 	}
@@ -111,12 +112,12 @@ func row(pointer, step, threeSteps reg.Register, i int) Mem {
 
 // while repeats body as long as count is at least unit, counting it down.
 func while(label string, count reg.Register, unit int, body func()) {
-	CMPQ(count, U8(unit))
+	CMPQ(count, I32(unit))
 	JL(LabelRef(label + "Done"))
 	Label(label)
 	body()
-	SUBQ(U8(unit), count)
-	CMPQ(count, U8(unit))
+	SUBQ(I32(unit), count)
+	CMPQ(count, I32(unit))
 	JGE(LabelRef(label))
 	Label(label + "Done")
 }

@@ -172,3 +172,29 @@ func (v isa) step() {
 	})
 	end()
 }
+
+func (v isa) addRows() {
+	v.begin("addRows", "x, rows []float32, stride, count int")
+	x, rows, step, left := base("x"), base("rows"), stride("stride"), Load(Param("x").Len(), GP64())
+	for width := 8; width > 0; width-- {
+		sums := v.registers[:width]
+		while(fmt.Sprint("columns", width), left, width*v.lanes, func() {
+			for j, sum := range sums {
+				VMOVUPS(at(x, j*v.bytes()), sum)
+			}
+			next := clone(rows)
+			while(fmt.Sprint("rows", width), integer("count"), 1, func() {
+				for j, sum := range sums {
+					VADDPS(at(next, j*v.bytes()), sum, sum)
+				}
+				ADDQ(step, next)
+			})
+			for j, sum := range sums {
+				VMOVUPS(sum, at(x, j*v.bytes()))
+			}
+			ADDQ(U32(width*v.bytes()), x)
+			ADDQ(U32(width*v.bytes()), rows)
+		})
+	}
+	end()
+}
