@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	rowBlock  = 128 // rows of the batch, or of W, that stay in cache together
+	rowBlock  = 256 // rows of the batch, or of W, that stay in cache together
 	smallWork = 100_000
 )
 

@@ -11,8 +11,7 @@ const (
 	// RowTile is the multiple of rows that Product works on.
 	RowTile = 4
 
-	depthBlock = 128 // keeps a strip of B in the L1 cache
-	mostLanes  = 16
+	mostLanes = 16
 )
 
 // Lanes is the multiple to which a matrix's columns are padded.
@@ -88,6 +87,7 @@ func strip(columns, lanes, widest int) int {
 // RowTile. start may be C. Each element is summed in the order of depth.
 func Product(c, start Matrix, a Factor, b Matrix, rows, depth int) {
 	k := active
+	depthBlock := 2048 / k.lanes // keeps a strip of B in the L1 cache
 	_, _, _, _ = c.Row(rows-1), start.Row(rows-1), b.Row(depth-1), a.Data[(rows-1)*a.Row+(depth-1)*a.Column]
 	for column := 0; column < c.Columns; {
 		width := strip(c.Columns-column, k.lanes, len(k.product))
