@@ -107,11 +107,16 @@ func (p FlowParams) Run(ctx context.Context, crew work.Crew, m *Model, d *Datase
 			rows = append(rows, some[i%len(some)])
 		}
 	}
+	f.Last, f.Starts = data.Keep(rows), make([]Start, len(groups))
+	for g, group := range groups {
+		f.Starts[g].Temperature = group.Temperature
+	}
+	series := make([][]float32, len(rows))
 	for steps := orElse(p.Steps, 400); ; steps *= 4 {
-		if err := f.run(ctx, crew, m, data.Keep(rows), groups, steps, uint64(p.Seed)); err != nil {
+		if err := f.extend(ctx, crew, m, series, steps, uint64(p.Seed)); err != nil {
 			return nil, err
 		}
-		if f.Unsettled == "" && !f.Fixed.Creeping() || p.Steps != nil || steps >= longestFlow {
+		if f.judge(series); f.Unsettled == "" && !f.Fixed.Creeping() || p.Steps != nil || steps >= longestFlow {
 			return f, nil
 		}
 	}
@@ -136,41 +141,51 @@ func (p FlowParams) choose(groups []spins.Group, thermometer *ising.Thermometer)
 	return chosen, nil
 }
 
-func (f *Flow) run(ctx context.Context, crew work.Crew, m *Model, start *spins.Samples, groups []spins.Group, steps int, seed uint64) error {
-	each, energy, series := start.Rows/len(groups), ising.EnergyOn(start.Layout), make([][]float32, start.Rows)
-	for chain := range series {
-		series[chain] = make([]float32, steps+1)
+// filmed is the steps that the filmstrip shows, beside the last.
+var filmed = []int{0, 1, 3, 10, 30, 100}
+
+// extend carries the chains on to a later step, and adds their energies to series.
+func (f *Flow) extend(ctx context.Context, crew work.Crew, m *Model, series [][]float32, steps int, seed uint64) error {
+	start, next := f.Last, len(series[0])
+	each, energy := len(series)/len(f.Starts), ising.EnergyOn(start.Layout)
+	for g := range f.Starts {
+		f.Starts[g].Film = slices.DeleteFunc(f.Starts[g].Film, func(s Still) bool { return !slices.Contains(filmed, s.Step) })
 	}
-	f.Starts, f.Last = make([]Start, len(groups)), start.Keep(spins.Range(start.Rows))
-	filmed := []int{0, 1, 3, 10, 30, 100, steps}
-	err := m.Flow(ctx, crew, start, steps, seed, func(step, chain int, v gf2.Vector, field []float32) {
+	f.Last = start.Keep(spins.Range(start.Rows))
+	observe := func(step, chain int, v gf2.Vector, field []float32) {
 		series[chain][step] = float32(energy(v))
 		if step == steps {
 			copy(f.Last.Bits.Row(chain), v)
 		}
-		if chain%each == 0 && slices.Contains(filmed, step) {
+		if (step == steps || slices.Contains(filmed, step)) && chain%each == 0 {
 			still := Still{Step: step, Spins: spins.Values(v, m.Visible)}
 			for _, x := range field {
 				still.Expectation = append(still.Expectation, math.Tanh(float64(x)))
 			}
 			f.Starts[chain/each].Film = append(f.Starts[chain/each].Film, still)
 		}
-	})
-	if err != nil {
-		return err
 	}
-	f.Energy = make([]float64, steps+1)
-	values := make([]float64, each)
-	for g, group := range groups {
-		f.Starts[g].Temperature = group.Temperature
-		for step := range f.Energy {
+	for chain := range series {
+		if series[chain] = append(series[chain], make([]float32, steps+1-next)...); next == 0 {
+			observe(0, chain, start.Bits.Row(chain), nil)
+		}
+	}
+	return m.Flow(ctx, crew, start, max(next, 1), steps, seed, observe)
+}
+
+// judge averages the steps that are new, and decides whether the flow has settled.
+func (f *Flow) judge(series [][]float32) {
+	steps, values := len(series[0])-1, make([]float64, len(series)/len(f.Starts))
+	for step := len(f.Energy); step <= steps; step++ {
+		var all float64
+		for g := range f.Starts {
 			for i := range values {
-				values[i] = float64(series[g*each+i][step])
+				values[i] = float64(series[g*len(values)+i][step])
 			}
 			mean := stats.Mean(values)
-			f.Starts[g].Energy = append(f.Starts[g].Energy, mean)
-			f.Energy[step] += mean.Value / float64(len(groups))
+			f.Starts[g].Energy, all = append(f.Starts[g].Energy, mean), all+mean.Value/float64(len(f.Starts))
 		}
+		f.Energy = append(f.Energy, all)
 	}
 	switch f.Fixed, f.Unsettled = rbm.NewFixedPoint(series), ""; {
 	case steps < 20:
@@ -180,7 +195,6 @@ func (f *Flow) run(ctx context.Context, crew work.Crew, m *Model, start *spins.S
 	case f.Fixed.Remembers():
 		f.Unsettled = fmt.Sprintf("hot and cold starts still differ by %s in energy after %d steps", WithError(f.Fixed.Spread), steps)
 	}
-	return nil
 }
 
 // Temperature reads the fixed point on the E(T) thermometer. It is NaN if there is none.

@@ -89,7 +89,7 @@ func (p TrainParams) Settings(visible int) (rbm.Settings, error) {
 	if s.Method != rbm.MeanField {
 		s.Steps = orElse(p.Steps, s.Steps)
 	}
-	return s, input.Fits("batch", 9*float64(s.Batch)*float64(visible+s.Hidden)+120*float64(visible*s.Hidden))
+	return s, input.Fits("batch", s.Bytes(visible))
 }
 
 // Describe says what some settings do.

@@ -39,7 +39,7 @@ func (p Params) scope() scope {
 		return s
 	}
 	temps := []int{30, 100, 200, 300, 500, 700}
-	s.grids = []study.Plan{plan([]int{7, 10}, temps, nil, 3), plan([]int{20}, temps, []int{1, 4, 16, 36, 49, 64, 81, 121, 169, 256, 400}, 2)}
+	s.grids = []study.Plan{plan([]int{7, 10}, temps, nil, 3), plan([]int{20}, temps, []int{1, 4, 16, 36, 49, 64, 81, 121, 169, 400}, 2)}
 	for i := range s.grids {
 		s.grids[i].Rate, s.grids[i].Updates = new(0.01), new(10_000)
 	}

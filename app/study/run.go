@@ -74,7 +74,7 @@ func (p Plan) prepare(dir string, keep bool) error {
 }
 
 // cost is proportional to the time of an update, roughly.
-func (c Cell) cost() float64 { return float64((c.Size*c.Size + 24) * ((c.Hidden+15)/16*16 + 8)) }
+func (c Cell) cost() float64 { return float64((c.Size*c.Size + 24) * ((c.Hidden+7)/8*8 + 8)) }
 
 // shared is a dataset that several cells need. The last of them lets it go.
 type shared struct {

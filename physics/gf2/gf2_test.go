@@ -24,6 +24,25 @@ func TestTransposeIntoMovesEveryBit(t *testing.T) {
 	}
 }
 
+func TestGatherIntoCopiesAnyRunOfColumns(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 200 {
+		first, columns, rows := rng.IntN(200), 1+rng.IntN(200), []int{2, 0, 2}
+		m, part := NewMatrix(3, first+columns+rng.IntN(2)*70), NewMatrix(len(rows), columns)
+		for i := range m.Words {
+			m.Words[i] = rng.Uint64()
+		}
+		m.GatherInto(part, rows, first, columns)
+		for r, row := range rows {
+			for c := range 64 * part.Stride {
+				if got := part.Row(r).Bit(c); c < columns && got != m.Row(row).Bit(first+c) || c >= columns && got != 0 {
+					t.Fatalf("%d columns from %d: bit (%d, %d) is wrong", columns, first, r, c)
+				}
+			}
+		}
+	}
+}
+
 func TestEchelonKnowsItsSpan(t *testing.T) {
 	e := NewEchelon(130)
 	if !e.Insert(NewVector(130, 1, 70)) || !e.Insert(NewVector(130, 70, 129)) || e.Insert(NewVector(130, 1, 129)) || !e.Insert(NewVector(130, 129)) {

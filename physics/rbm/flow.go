@@ -11,19 +11,18 @@ import (
 	"spinscope/physics/work"
 )
 
-// Flow repeats v → h → v from every row of start, sampling both layers. observe sees
-// each chain after each step with the field a + Wh that it was drawn from, and at
-// step 0 with none. It is called from several goroutines, for different chains.
-func (m *Machine) Flow(ctx context.Context, crew work.Crew, start *spins.Samples, steps int, seed uint64,
+const chainBlock = 64
+
+// Flow makes steps first to last of v → h → v from every row of start, sampling both
+// layers. observe sees each chain after each step with the field a + Wh that it was drawn
+// from. It is called from several goroutines, for different chains.
+func (m *Machine) Flow(ctx context.Context, crew work.Crew, start *spins.Samples, first, last int, seed uint64,
 	observe func(step, chain int, v gf2.Vector, field []float32),
 ) error {
 	l, key, rows := newLayers(m), random.New(seed, random.Flow), spins.Range(start.Rows)
-	return crew.Blocks(ctx, start.Rows, rowBlock/2, func(from, to int) error {
+	return crew.Blocks(ctx, start.Rows, chainBlock, func(from, to int) error {
 		c := l.load(start, rows[from:to], from)
-		for r := range c.rows {
-			observe(0, from+r, c.v.Row(r), nil)
-		}
-		for step := 1; step <= steps && ctx.Err() == nil; step++ {
+		for step := first; step <= last && ctx.Err() == nil; step++ {
 			c.up()
 			c.drawHidden(key.At(step))
 			c.down()

@@ -78,7 +78,7 @@ func independent(samples *spins.Samples, train, test []int) (logLikelihood float
 // logWeights is Machine.LogWeight for many rows.
 func (l *layers) logWeights(samples *spins.Samples, rows []int) (weights []float64) {
 	scaled := simd.NewRow(l.hidden).Data
-	for block := range slices.Chunk(rows, 4*rowBlock) {
+	for block := range slices.Chunk(rows, 2*rowBlock) {
 		c := l.load(samples, block, 0)
 		c.up()
 		for r := range c.rows {

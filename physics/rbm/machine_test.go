@@ -114,7 +114,7 @@ func TestExactGradientMatchesFiniteDifferences(t *testing.T) {
 func TestGibbsSamplingMatchesEnumeration(t *testing.T) {
 	m, start := biased(6, 4, 0.4), spins.New(spins.NewLine(6), 40000)
 	end := spins.New(start.Geometry, start.Rows)
-	check.OK(t, m.Flow(t.Context(), crew, start, 40, 1, func(_, chain int, v gf2.Vector, _ []float32) { copy(end.Bits.Row(chain), v) }))
+	check.OK(t, m.Flow(t.Context(), crew, start, 1, 40, 1, func(_, chain int, v gf2.Vector, _ []float32) { copy(end.Bits.Row(chain), v) }))
 	p := make([]float64, 64)
 	for state := range p {
 		p[state] = math.Exp(m.LogWeight(gf2.Vector{uint64(state)}))

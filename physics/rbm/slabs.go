@@ -52,7 +52,7 @@ func (u *updater) store(state *State) {
 	}
 }
 
-// blocks visits one share of [0, n) in pieces that stay in cache, cut at multiples of unit.
+// blocks visits [from, to) in pieces that stay in cache, cut at multiples of unit.
 func blocks(from, to, unit int, visit func(from, to int)) {
 	count := (to - from + rowBlock - 1) / rowBlock
 	for i := range count {

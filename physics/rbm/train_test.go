@@ -35,7 +35,7 @@ func oneStep(t *testing.T, m *Machine, data *spins.Samples, s Settings) []float6
 }
 
 func TestMeanFieldUpdateMatchesItsFormula(t *testing.T) {
-	for _, shape := range [][3]int{{5, 3, 1}, {169, 50, 37}, {300, 81, 130}} {
+	for _, shape := range [][3]int{{5, 3, 1}, {169, 50, 37}, {300, 81, 130}, {1100, 9, 300}} {
 		m, data := biased(shape[0], shape[1], 0.1), coins(shape[0], 1)
 		up := func(v []float64) []float64 {
 			h := make([]float64, m.Hidden)
@@ -74,13 +74,42 @@ func TestLongChainsGiveTheLikelihoodGradient(t *testing.T) {
 	}
 }
 
-func TestNeitherWorkersNorBreaksChangeTheResult(t *testing.T) {
-	for _, method := range []Method{MeanField, CD, PCD, Exact} {
-		data := coins(150, 500)
-		s := Settings{Method: method, Hidden: 40, Updates: 90, Batch: 150, Steps: 2, Rate: 0.01, Momentum: 0.5, Spread: 0.1, Decay: true, Penalty: 1e-3, Starts: 3, Seed: 1}
-		if method == Exact {
-			data = coins(5, 500)
+// With few hidden units the model's term is a sum over their states, at any number of sites.
+func TestSlabsGiveTheLikelihoodGradient(t *testing.T) {
+	const visible, hidden, batch, updates = 600, 3, 20, 1500
+	m, data := biased(visible, hidden, 0.03), coins(visible, 1)
+	want := fd.Gradient(nil, func(theta []float64) float64 {
+		m, swapped := &Machine{visible, hidden, theta}, New(hidden, visible)
+		for j := range hidden {
+			copy(swapped.Row(j), m.Unit(j))
 		}
+		copy(swapped.A(), m.B())
+		copy(swapped.B(), m.A())
+		_, logZ := swapped.LogProbabilities()
+		return m.LogWeight(data.Bits.Row(0)) - logZ
+	}, m.Theta, &fd.Settings{Formula: fd.Central})
+	for _, method := range []Method{CD, PCD} {
+		// The rate is too small to move θ, and with μ = 1 the velocity adds up the gradients.
+		s := Settings{Method: method, Hidden: hidden, Updates: updates, Batch: batch, Steps: 20, Rate: 1e-12, Momentum: 1}
+		if s.slabCount(visible) < 2 {
+			t.Fatal("this shape has one slab")
+		}
+		state := NewState(s, visible, data.Hash())
+		state.Current = m
+		state, err := Train(t.Context(), crew, data, state, ignore)
+		check.OK(t, err)
+		got := floats.ScaleTo(make([]float64, len(want)), 1/(s.Rate*updates), state.Velocity.Theta)
+		check.Near(t, string(method), floats.Distance(got, want, math.Inf(1)), 0, 4.5/math.Sqrt(batch*updates))
+	}
+}
+
+func TestNeitherWorkersNorBreaksChangeTheResult(t *testing.T) {
+	for _, c := range []struct {
+		method Method
+		sites  int
+	}{{MeanField, 40}, {MeanField, 150}, {CD, 150}, {CD, 600}, {PCD, 150}, {PCD, 600}, {Exact, 5}} {
+		method, data := c.method, coins(c.sites, 500)
+		s := Settings{Method: method, Hidden: 40, Updates: 90, Batch: 150, Steps: 2, Rate: 0.01, Momentum: 0.5, Spread: 0.1, Decay: true, Penalty: 1e-3, Starts: 3, Seed: 1}
 		start := NewState(s, data.Sites(), data.Hash())
 		whole, err := Train(t.Context(), work.Crew{}, data, start, ignore)
 		check.OK(t, err)
@@ -98,7 +127,7 @@ func TestNeitherWorkersNorBreaksChangeTheResult(t *testing.T) {
 			}
 		}
 		if breaks < 2 || !reflect.DeepEqual(whole, broken) {
-			t.Errorf("%s: the run in %d pieces ends differently", method, breaks)
+			t.Errorf("%v: the run in %d pieces ends differently", c, breaks)
 		}
 	}
 }

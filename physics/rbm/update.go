@@ -39,6 +39,20 @@ func (s Settings) workers(visible, most int) int {
 	return max(1, min(most, products/smallWork, s.slabCount(visible)*(s.Batch+7)/8))
 }
 
+// passes is how often an update goes down to the visible layer and up again.
+func (s Settings) passes() int {
+	if s.Method == MeanField {
+		return 1
+	}
+	return s.Steps
+}
+
+// Bytes bounds the memory of stochastic training: the fields of two phases, and the copies
+// of W in the slabs, the monitor and the states handed on.
+func (s Settings) Bytes(visible int) float64 {
+	return 9*float64(s.Batch)*float64(visible+s.slabCount(visible)*s.Hidden) + 120*float64(visible*s.Hidden)
+}
+
 func newUpdater(state *State, samples *spins.Samples, train []int, workers int) *updater {
 	s := state.Settings
 	u := &updater{Settings: s, samples: samples, train: train, slabs: newSlabs(state), zero: simd.NewRow(s.Hidden)}
@@ -49,13 +63,10 @@ func newUpdater(state *State, samples *spins.Samples, train []int, workers int) 
 		})
 	}
 	u.rounds = []work.Round{u.onSlabs(u.load), u.onSums(u.dataHidden)}
-	for step := range s.Steps {
+	for step := range s.passes() {
 		u.rounds = append(u.rounds,
 			u.onSlabs(func(s *slab, from, to int, own *scratch) { u.reconstruct(s, from, to, own, step) }),
 			u.onSums(func(from, to int) { u.modelHidden(from, to, step) }))
-		if s.Method == MeanField {
-			break
-		}
 	}
 	u.rounds = append(u.rounds, u.learn)
 	return u
@@ -141,7 +152,7 @@ func (u *updater) reconstruct(s *slab, from, to int, own *scratch, step int) {
 // modelHidden draws the chains' next hidden spins, and after the last step leaves −⟨h|v′⟩.
 func (u *updater) modelHidden(from, to, step int) {
 	model := u.sum(from, to, func(s *slab) *chains { return &s.model })
-	last := u.Method == MeanField || step == u.Steps-1
+	last := step == u.passes()-1
 	if !last || u.Method == PCD {
 		model.drawHidden(u.draws(step))
 	}
