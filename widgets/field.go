@@ -68,36 +68,3 @@ func (f *Field) MouseMoved(*desktop.MouseEvent) {}
 
 // MouseOut implements desktop.Hoverable.
 func (f *Field) MouseOut() {}
-
-// Entry tells when it gets the focus, and lets Escape and F1 through to the window.
-type Entry struct {
-	widget.Entry
-	OnFocus func()
-}
-
-// NewEntry returns an entry of one line.
-func NewEntry() *Entry {
-	e := &Entry{}
-	e.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
-	e.ExtendBaseWidget(e)
-	return e
-}
-
-// FocusGained implements fyne.Focusable.
-func (e *Entry) FocusGained() {
-	if e.Entry.FocusGained(); e.OnFocus != nil {
-		e.OnFocus()
-	}
-}
-
-// AcceptsTab lets Tab move on, even from several lines.
-func (e *Entry) AcceptsTab() bool { return false }
-
-// TypedKey implements fyne.Focusable.
-func (e *Entry) TypedKey(event *fyne.KeyEvent) {
-	if c := fyne.CurrentApp().Driver().CanvasForObject(e); c != nil && c.OnTypedKey() != nil && (event.Name == fyne.KeyEscape || event.Name == fyne.KeyF1) {
-		c.OnTypedKey()(event)
-		return
-	}
-	e.Entry.TypedKey(event)
-}

@@ -28,7 +28,7 @@ type jobSlot struct {
 	shown         Progress
 	title, status *widget.Label
 	bar           *widget.ProgressBar
-	pause, stop   *widget.Button
+	pause, stop   *Button
 }
 
 // NewJobBar returns an idle bar.
@@ -41,8 +41,8 @@ func NewJobBar() *JobBar {
 func newJobSlot() *jobSlot {
 	s := &jobSlot{title: &widget.Label{Truncation: fyne.TextTruncateEllipsis}, status: widget.NewLabel(""), bar: widget.NewProgressBar()}
 	s.bar.TextFormatter = func() string { return "" }
-	s.pause = widget.NewButtonWithIcon("Pause", theme.MediaPauseIcon(), func() { s.shown.Pause() })
-	s.stop = widget.NewButtonWithIcon("Stop", theme.MediaStopIcon(), func() { s.shown.Stop() })
+	s.pause = NewButton("Pause", theme.MediaPauseIcon(), func() { s.shown.Pause() })
+	s.stop = NewButton("Stop", theme.MediaStopIcon(), func() { s.shown.Stop() })
 	s.Container = container.NewBorder(nil, nil, nil, container.NewHBox(Sized(126, 0, s.status), s.pause, s.stop), container.NewGridWithColumns(2, s.title, s.bar))
 	return s
 }

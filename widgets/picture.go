@@ -229,9 +229,11 @@ func (p *Picture) TypedRune(rune) {}
 
 // TypedKey implements fyne.Focusable.
 func (p *Picture) TypedKey(e *fyne.KeyEvent) {
-	if p.OnKey != nil {
-		p.OnKey(e.Name)
-	}
+	routeKey(p, e, func(e *fyne.KeyEvent) {
+		if p.OnKey != nil {
+			p.OnKey(e.Name)
+		}
+	})
 }
 
 // CreateRenderer implements fyne.Widget.

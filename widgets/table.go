@@ -43,7 +43,7 @@ func NewTable() *Table {
 		})
 	t.ShowHeaderRow = true
 	t.CreateHeader = func() fyne.CanvasObject {
-		return &widget.Button{Importance: widget.LowImportance, Alignment: widget.ButtonAlignLeading, Text: " "}
+		return QuietButton(" ", nil, nil)
 	}
 	t.UpdateHeader = t.updateHeader
 	t.OnSelected = func(id widget.TableCellID) {
@@ -65,7 +65,7 @@ func (t *Table) updateHeader(id widget.TableCellID, cell fyne.CanvasObject) {
 	if id.Col < 0 || id.Col >= len(t.rows.Header) {
 		return
 	}
-	button, text := cell.(*widget.Button), t.rows.Header[id.Col]
+	button, text := cell.(*Button), t.rows.Header[id.Col]
 	if id.Col == t.column && t.descending {
 		text += " ▾"
 	} else if id.Col == t.column {

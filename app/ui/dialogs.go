@@ -23,15 +23,20 @@ import (
 
 // modal is a dialog that Escape closes.
 type modal struct {
-	*dialog.CustomDialog
+	dialog.Dialog
 	closed func()
 }
 
 // present shows content with a button that dismisses it, and any others.
 func (w *window) present(title, dismiss string, content fyne.CanvasObject, size fyne.Size, others ...fyne.CanvasObject) *modal {
-	m := &modal{CustomDialog: dialog.NewCustomWithoutButtons(title, content, w.Window)}
-	cancel := widget.NewButton(dismiss, m.Hide)
-	m.SetButtons(append([]fyne.CanvasObject{cancel}, others...))
+	d := dialog.NewCustomWithoutButtons(title, content, w.Window)
+	d.SetButtons(append([]fyne.CanvasObject{widgets.NewButton(dismiss, nil, d.Hide)}, others...))
+	return w.showDialog(d, size)
+}
+
+func (w *window) showDialog(d dialog.Dialog, size fyne.Size) *modal {
+	m := &modal{Dialog: d}
+	m.Show()
 	m.SetOnClosed(func() {
 		i := slices.Index(w.dialogs, m)
 		if i < 0 {
@@ -42,7 +47,6 @@ func (w *window) present(title, dismiss string, content fyne.CanvasObject, size 
 		}
 	})
 	w.dialogs = append(w.dialogs, m)
-	m.Show()
 	m.Resize(size.Min(w.Canvas().Size().Max(fyne.NewSize(900, 560)).SubtractWidthHeight(30, 30)))
 	return m
 }
@@ -51,8 +55,10 @@ func wrapped(text string) *widget.Label {
 	return &widget.Label{Text: text, Wrapping: fyne.TextWrapWord}
 }
 
-func strong(text string, tapped func()) *widget.Button {
-	return &widget.Button{Text: text, Importance: widget.HighImportance, OnTapped: tapped}
+func strong(text string, tapped func()) *widgets.Button {
+	b := widgets.NewButton(text, nil, tapped)
+	b.Importance = widget.HighImportance
+	return b
 }
 
 func (w *window) tell(title, message string) {
@@ -96,8 +102,7 @@ func (w *window) browse(d *dialog.FileDialog, near string) {
 		d.SetLocation(folder)
 	}
 	d.SetView(dialog.ListView)
-	d.Show()
-	d.Resize(fyne.NewSize(820, 540))
+	w.showDialog(d, fyne.NewSize(820, 540))
 }
 
 func (w *window) chooseFile(use func(path string)) {
@@ -117,7 +122,7 @@ func (w *window) chooseFile(use func(path string)) {
 func (w *window) path(f *form, label, flag string, folder bool, value *string) *widgets.Field {
 	field := f.text(label, flag, "", value)
 	entry := field.Control.(*widgets.Entry)
-	field.Control = container.NewBorder(nil, nil, nil, widget.NewButtonWithIcon("", theme.FolderOpenIcon(), func() {
+	field.Control = container.NewBorder(nil, nil, nil, widgets.NewButton("", theme.FolderOpenIcon(), func() {
 		if !folder {
 			w.chooseFile(entry.SetText)
 			return

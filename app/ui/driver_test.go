@@ -16,7 +16,6 @@ import (
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
 	"fyne.io/fyne/v2/test"
-	"fyne.io/fyne/v2/widget"
 
 	_ "spinscope/app/locale"
 	"spinscope/physics/check"
@@ -173,7 +172,7 @@ func click(t testing.TB, o fyne.CanvasObject, across, down float32) {
 
 func press(t testing.TB, text string) {
 	t.Helper()
-	click(t, find(t, text, func(b *widget.Button) string { return b.Text }), 0.5, 0.5)
+	click(t, find(t, text, func(b *widgets.Button) string { return b.Text }), 0.5, 0.5)
 }
 
 func keys(t testing.TB, names ...string) {
@@ -197,7 +196,7 @@ func typeInto(t testing.TB, label, text string) {
 // choose opens the drop-down that has an option, and takes it with the keyboard.
 func choose(t testing.TB, from *form, flag, option string) {
 	t.Helper()
-	s := from.fields[slices.IndexFunc(from.fields, func(f boundField) bool { return f.flag == flag })].Control.(*widget.Select)
+	s := from.fields[slices.IndexFunc(from.fields, func(f boundField) bool { return f.flag == flag })].Control.(*widgets.Select)
 	waitFor(t, option, func() bool { return slices.Contains(s.Options, option) })
 	click(t, s, 0.5, 0.5)
 	waitFor(t, "the list", func() bool { return win.Canvas().Overlays().Top() != nil })

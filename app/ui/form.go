@@ -208,7 +208,7 @@ type option struct{ id, name string }
 // pick is a choice among options that come and go.
 func (f *form) pick(label, flag string, id *string, options func() []option) *widgets.Field {
 	var shown []option
-	s := &widget.Select{PlaceHolder: "Choose…"}
+	s := widgets.NewSelect("Choose…")
 	s.OnChanged = func(string) {
 		if i := s.SelectedIndex(); i >= 0 {
 			f.edit(func() { *id = shown[i].id })
@@ -230,7 +230,7 @@ func (f *form) pick(label, flag string, id *string, options func() []option) *wi
 }
 
 func (f *form) check(label, flag string, value *bool) *widgets.Field {
-	c := widget.NewCheck(label, func(on bool) { f.edit(func() { *value = on }) })
+	c := widgets.NewCheck(label, func(on bool) { f.edit(func() { *value = on }) })
 	return f.bind("", flag, c, func() { c.SetChecked(*value) })
 }
 
@@ -252,10 +252,10 @@ func (f *form) heading(text string) {
 }
 
 // advanced folds the fields that follow.
-func (f *form) advanced() *widget.Button {
+func (f *form) advanced() *widgets.Button {
 	folded := container.NewVBox()
 	folded.Hide()
-	toggle := &widget.Button{Text: "Advanced", Icon: theme.MenuExpandIcon(), Importance: widget.LowImportance, Alignment: widget.ButtonAlignLeading}
+	toggle := widgets.QuietButton("Advanced", theme.MenuExpandIcon(), nil)
 	set := func(open bool) {
 		if toggle.Icon, folded.Hidden = theme.MenuExpandIcon(), !open; open {
 			toggle.Icon = theme.MenuDropDownIcon()
@@ -269,15 +269,15 @@ func (f *form) advanced() *widget.Button {
 }
 
 // primary adds the button that runs the form, below every field.
-func (f *form) primary(text string, run func()) *widget.Button {
+func (f *form) primary(text string, run func()) *widgets.Button {
 	f.submit = run
 	b := f.button(text, f.run)
 	b.Importance = widget.HighImportance
 	return b
 }
 
-func (f *form) button(text string, tapped func()) *widget.Button {
-	b := widget.NewButton(text, tapped)
+func (f *form) button(text string, tapped func()) *widgets.Button {
+	b := widgets.NewButton(text, nil, tapped)
 	f.Objects = append(f.Objects, b)
 	return b
 }
@@ -296,7 +296,7 @@ func showIf(visible bool, objects ...fyne.CanvasObject) {
 func (f *form) relist() {
 	f.loading = true
 	for _, field := range f.fields {
-		if _, isChoice := field.Control.(*widget.Select); isChoice {
+		if _, isChoice := field.Control.(*widgets.Select); isChoice {
 			field.load()
 		}
 	}

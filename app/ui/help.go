@@ -11,6 +11,7 @@ import (
 
 	"spinscope/app/experiment"
 	"spinscope/assets"
+	"spinscope/widgets"
 )
 
 // helpOn returns a view's paragraph.
@@ -73,7 +74,7 @@ type guide struct {
 	w    *window
 	bar  *fyne.Container
 	text *widget.Label
-	next *widget.Button
+	next *widgets.Button
 	tour tour
 	at   int
 }
@@ -81,7 +82,7 @@ type guide struct {
 func newGuide(w *window) *guide {
 	g := &guide{w: w, text: wrapped("")}
 	g.next = strong("Next", func() { g.goTo(g.at + 1) })
-	buttons := container.NewCenter(container.NewHBox(g.next, widget.NewButton("End", func() { g.goTo(len(g.tour.steps)) })))
+	buttons := container.NewCenter(container.NewHBox(g.next, widgets.NewButton("End", nil, func() { g.goTo(len(g.tour.steps)) })))
 	g.bar = container.NewStack(canvas.NewRectangle(paper{}), container.NewPadded(container.NewBorder(nil, nil, nil, buttons, g.text)))
 	g.bar.Hide()
 	return g

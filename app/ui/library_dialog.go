@@ -39,12 +39,12 @@ func (l *library) show() {
 		}
 		return nil
 	}
-	list := widget.NewList(func() int { return len(l.items()) }, func() fyne.CanvasObject { return &widget.Label{Truncation: fyne.TextTruncateEllipsis} },
-		func(i widget.ListItemID, row fyne.CanvasObject) {
-			if all := l.items(); i < len(all) {
-				row.(*widget.Label).SetText(strings.TrimSuffix(string(all[i].Kind), "s") + "  ·  " + all[i].Name + "  ·  " + all[i].Created.Format("2 Jan 2006 15:04"))
-			}
-		})
+	list := widgets.NewList(func() int { return len(l.items()) }, func(i int) string {
+		if all := l.items(); i < len(all) {
+			return strings.TrimSuffix(string(all[i].Kind), "s") + "  ·  " + all[i].Name + "  ·  " + all[i].Created.Format("2 Jan 2006 15:04")
+		}
+		return ""
+	})
 	f := newForm(widgets.Note(""), func() error { return nil })
 	f.text("Name", "name", "Choose an item above", &name)
 	list.OnSelected = func(i widget.ListItemID) {
@@ -53,8 +53,8 @@ func (l *library) show() {
 			f.load()
 		}
 	}
-	onItem := func(text string, act func(*workspace.Item)) *widget.Button {
-		return widget.NewButton(text, func() {
+	onItem := func(text string, act func(*workspace.Item)) *widgets.Button {
+		return widgets.NewButton(text, nil, func() {
 			if item() != nil {
 				act(item())
 				list.Refresh()
@@ -78,7 +78,7 @@ func (l *library) show() {
 		list.UnselectAll()
 		list.Refresh()
 	}
-	places := container.NewHBox(widget.NewButton("Use this folder", place.run), widget.NewButton("Show in file manager", func() { l.w.reveal(string(l.space())) }))
+	places := container.NewHBox(widgets.NewButton("Use this folder", nil, place.run), widgets.NewButton("Show in file manager", nil, func() { l.w.reveal(string(l.space())) }))
 	place.load()
 	l.w.present("Datasets and machines", "Close", container.NewBorder(nil, container.NewVBox(f.Container, buttons, widget.NewSeparator(), place.Container, places), nil, nil, list), fyne.NewSize(760, 540))
 }

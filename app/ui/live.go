@@ -6,12 +6,12 @@ import (
 
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"spinscope/app/experiment"
 	"spinscope/app/figure"
 	"spinscope/app/input"
 	"spinscope/physics/work"
+	"spinscope/widgets"
 )
 
 // liveView is a lattice that evolves while it is on screen.
@@ -22,7 +22,7 @@ type liveView struct {
 	lattice *experiment.Live
 	made    experiment.LiveParams
 	running bool
-	toggle  *widget.Button
+	toggle  *widgets.Button
 }
 
 func newLiveView(t *isingTab) {
@@ -34,10 +34,10 @@ func newLiveView(t *isingTab) {
 	f.slider("temperature", &t.Live.Temperature, 0.5, 4, 0.01, func() string { return "Temperature " + experiment.Fixed(t.Live.Temperature, 2) })
 	f.submit = func() { l.setRunning(!l.running) }
 	l.toggle = strong("Run", f.run)
-	f.Add(container.NewGridWithColumns(3, l.toggle, widget.NewButton("Step", func() {
+	f.Add(container.NewGridWithColumns(3, l.toggle, widgets.NewButton("Step", nil, func() {
 		l.setRunning(false)
 		l.advance()
-	}), widget.NewButton("Reset", func() {
+	}), widgets.NewButton("Reset", nil, func() {
 		l.lattice = nil
 		l.advance()
 	})))

@@ -16,12 +16,13 @@ import (
 	"testing"
 	"time"
 
-	"fyne.io/fyne/v2/widget"
+	"fyne.io/fyne/v2/dialog"
 
 	"spinscope/app/experiment"
 	"spinscope/app/input"
 	"spinscope/physics/check"
 	"spinscope/physics/work"
+	"spinscope/widgets"
 )
 
 var (
@@ -87,7 +88,10 @@ func (l *lockedWriter) Write(p []byte) (int, error) {
 
 // inDialogThatWrites finds file browsers, through which the monkey could leave its scratch home.
 func inDialogThatWrites() bool {
-	return slices.ContainsFunc(visible[*widget.Button](), func(b *widget.Button) bool { return b.Text == "Open" || b.Text == "Save" })
+	return slices.ContainsFunc(win.dialogs, func(m *modal) bool {
+		_, browses := m.Dialog.(*dialog.FileDialog)
+		return browses
+	}) || slices.ContainsFunc(visible[*widgets.Button](), func(b *widgets.Button) bool { return b.Text == "Open" || b.Text == "Save" })
 }
 
 func closeEverything() {
@@ -150,7 +154,7 @@ func BenchmarkWindow(b *testing.B) {
 		// Each time runs from before xdotool starts, so it is a little long.
 		timeClick := func(text string, done func() bool) float64 {
 			time.Sleep(700 * time.Millisecond) // until the bar shows this job, and not the one that made its data
-			point(b, find(b, text, func(b *widget.Button) string { return b.Text }), 0.5, 0.5)
+			point(b, find(b, text, func(b *widgets.Button) string { return b.Text }), 0.5, 0.5)
 			start := time.Now()
 			xdotool(b, "mousedown", "1", "mouseup", "1")
 			waitFor(b, text, done)

@@ -50,7 +50,7 @@ type importing struct {
 	read    opened
 	report  *widget.Label
 	preview *widgets.Picture
-	accept  *widget.Button
+	accept  *widgets.Button
 	dialog  *modal
 }
 

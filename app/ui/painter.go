@@ -33,7 +33,7 @@ type painter struct {
 	tab     *toricTab
 	toolbar *fyne.Container
 	tool    *widget.RadioGroup
-	part    *widget.Select
+	part    *widgets.Select
 	view    figure.View
 	grabbed widgets.Spot
 	shot    int
@@ -49,13 +49,12 @@ type region struct{ shape, parts string }
 func newPainter(t *toricTab) *painter {
 	p := &painter{tab: t, x: 5, y: 5, last: region{t.Shape, t.Region.Parts}, keepRegion: true}
 	p.tool = &widget.RadioGroup{Options: []string{placeTool, paintTool, eraseTool, panTool}, Selected: placeTool, Horizontal: true, Required: true}
-	p.part = &widget.Select{Selected: "Part A", PlaceHolder: "Part A", OnChanged: func(string) { p.tool.SetSelected(paintTool) }}
+	p.part = widgets.NewSelect("Part A")
+	p.part.Selected, p.part.OnChanged = "Part A", func(string) { p.tool.SetSelected(paintTool) }
 	for i := range mostParts {
 		p.part.Options = append(p.part.Options, "Part "+string(rune('A'+i)))
 	}
-	button := func(text string, icon fyne.Resource, tapped func()) *widget.Button {
-		return &widget.Button{Text: text, Icon: icon, Importance: widget.LowImportance, OnTapped: tapped}
-	}
+	button := widgets.QuietButton
 	p.toolbar = container.NewHBox(p.tool, p.part, button("Undo", theme.ContentUndoIcon(), p.undo), button("Clear", nil, func() { p.set(region{ownShape, ""}, true) }),
 		button("", theme.ZoomInIcon(), func() { p.zoom(1.5) }), button("", theme.ZoomOutIcon(), func() { p.zoom(1 / 1.5) }),
 		button("Next shot", nil, func() {

@@ -39,11 +39,11 @@ func newPane(w *window, toolbar ...fyne.CanvasObject) *pane {
 	p := &pane{w: w, summary: &widget.Label{Wrapping: fyne.TextWrapWord}, layout: &widgets.Gallery{}}
 	p.gallery = container.New(p.layout)
 	p.stale = container.NewHBox(&widget.Label{Text: "This result does not match the form.", Importance: widget.WarningImportance},
-		widget.NewButtonWithIcon("Update", theme.ViewRefreshIcon(), func() { p.update() }))
+		widgets.NewButton("Update", theme.ViewRefreshIcon(), func() { p.update() }))
 	p.stale.Hide()
 	actions := container.NewVBox(
-		&widget.Button{Text: "Export all", Icon: theme.DownloadIcon(), Importance: widget.LowImportance, Alignment: widget.ButtonAlignLeading, OnTapped: p.exportAll},
-		&widget.Button{Text: "Copy as command", Icon: theme.ContentCopyIcon(), Importance: widget.LowImportance, Alignment: widget.ButtonAlignLeading, OnTapped: p.copyCommand})
+		widgets.QuietButton("Export all", theme.DownloadIcon(), p.exportAll),
+		widgets.QuietButton("Copy as command", theme.ContentCopyIcon(), p.copyCommand))
 	var sentences fyne.CanvasObject = p.summary
 	if toolbar != nil { // what is being painted must not move as the sentences change
 		scroll := container.NewVScroll(p.summary)
@@ -166,7 +166,7 @@ type card struct {
 }
 
 func exportButton(tapped func()) fyne.CanvasObject {
-	return container.NewVBox(container.NewBorder(nil, nil, nil, &widget.Button{Icon: theme.DownloadIcon(), Importance: widget.LowImportance, OnTapped: tapped}))
+	return container.NewVBox(container.NewBorder(nil, nil, nil, widgets.QuietButton("", theme.DownloadIcon(), tapped)))
 }
 
 func newCard(p *pane) *card {

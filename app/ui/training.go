@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"fyne.io/fyne/v2/widget"
-
 	"spinscope/app/experiment"
 	"spinscope/app/figure"
 	"spinscope/app/input"
@@ -24,7 +22,7 @@ type trainingView struct {
 	tab    *rbmTab
 	form   *form
 	preset string
-	resume *widget.Button
+	resume *widgets.Button
 	begun  bool // something has been trained since the launch
 
 	look     *experiment.Look
@@ -41,7 +39,7 @@ func newTrainingView(t *rbmTab) *trainingView {
 	for _, preset := range experiment.Presets() {
 		names = append(names, preset.Name)
 	}
-	f.choice("", "preset", &v.preset, names...).Control.(*widget.Select).PlaceHolder = "Presets…"
+	f.choice("", "preset", &v.preset, names...).Control.(*widgets.Select).PlaceHolder = "Presets…"
 	f.pick("Data", "data", &t.Data, t.w.library.datasetOptions())
 	f.text("Sites", "sites", "all", &p.Sites)
 	f.autoWhole("Hidden units", "hidden", &p.Hidden)

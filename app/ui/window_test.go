@@ -4,6 +4,7 @@ package ui
 
 import (
 	"context"
+	"fmt"
 	"image/png"
 	"math"
 	"os"
@@ -120,12 +121,28 @@ func TestFromPresetToExportedPanel(t *testing.T) {
 	press(t, "Export all")
 	typeInto(t, "Name", "panel")
 	press(t, "Save")
-	find(t, "Replace", func(b *widget.Button) string { return b.Text })
+	find(t, "Replace", func(b *widgets.Button) string { return b.Text })
 	keys(t, "Escape", "Escape")
 	waitFor(t, "no dialog", func() bool { return len(win.dialogs) == 0 })
 
 	keys(t, "ctrl+bracketright")
 	says(t, win.rbm.flow.view, "The flow settles")
+}
+
+func TestEscapeClosesADialogFromEveryControl(t *testing.T) {
+	act(func() { win.goTo(win.toric.region) })
+	settle(t)
+	for _, dialog := range []struct {
+		shortcut string
+		controls int
+	}{{"ctrl+e", 10}, {"ctrl+d", 8}, {"ctrl+o", 0}} {
+		for tabs := range dialog.controls + 1 {
+			keys(t, dialog.shortcut)
+			waitFor(t, dialog.shortcut, func() bool { return len(win.dialogs) == 1 })
+			keys(t, append(slices.Repeat([]string{"Tab"}, tabs), "Escape")...)
+			waitFor(t, fmt.Sprint(dialog.shortcut, " to close after ", tabs, " tabs"), func() bool { return len(win.dialogs) == 0 })
+		}
+	}
 }
 
 func TestPauseStopAndResume(t *testing.T) {
@@ -166,7 +183,7 @@ func TestImportAsksWhatTheFileLeavesOpen(t *testing.T) {
 	typeInto(t, "File", check.File(t, "counts.json", `{"000": 50, "011": 50, "101": 50, "110": 50}`))
 	order := field(t, "Qubit 0 is")
 	waitFor(t, "the question", func() bool { return strings.Contains(order.Fault(), "Qiskit") })
-	act(func() { order.Control.(*widget.Select).SetSelected("right") })
+	act(func() { order.Control.(*widgets.Select).SetSelected("right") })
 	settle(t)
 	press(t, "Open")
 	says(t, win.toric.region, "from 200 shots")
@@ -174,7 +191,7 @@ func TestImportAsksWhatTheFileLeavesOpen(t *testing.T) {
 	check.Near(t, "I₃", information(), -math.Ln2, 0.02)
 
 	keys(t, "ctrl+d")
-	list := find(t, "", func(*widget.List) string { return "" })
+	list := find(t, "", func(*widgets.List) string { return "" })
 	act(func() { list.Select(len(win.library.machines)) })
 	typeInto(t, "Name", "My shots")
 	keys(t, "Return", "Escape")
