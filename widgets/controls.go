@@ -65,26 +65,46 @@ func QuietButton(text string, icon fyne.Resource, tapped func()) *Button {
 func (b *Button) TypedKey(event *fyne.KeyEvent) { routeKey(b, event, b.Button.TypedKey) }
 
 // Select is Fyne's drop-down list.
-type Select struct{ widget.Select }
+type Select struct {
+	widget.Select
+	OnFocus func()
+}
 
 // NewSelect returns one with no options yet.
 func NewSelect(placeHolder string) *Select {
-	s := &Select{widget.Select{PlaceHolder: placeHolder}}
+	s := &Select{Select: widget.Select{PlaceHolder: placeHolder}}
 	s.ExtendBaseWidget(s)
 	return s
+}
+
+// FocusGained implements fyne.Focusable.
+func (s *Select) FocusGained() {
+	if s.Select.FocusGained(); s.OnFocus != nil {
+		s.OnFocus()
+	}
 }
 
 // TypedKey implements fyne.Focusable.
 func (s *Select) TypedKey(event *fyne.KeyEvent) { routeKey(s, event, s.Select.TypedKey) }
 
 // Check is Fyne's check box.
-type Check struct{ widget.Check }
+type Check struct {
+	widget.Check
+	OnFocus func()
+}
 
 // NewCheck returns one that is off.
 func NewCheck(text string, changed func(bool)) *Check {
-	c := &Check{widget.Check{Text: text, OnChanged: changed}}
+	c := &Check{Check: widget.Check{Text: text, OnChanged: changed}}
 	c.ExtendBaseWidget(c)
 	return c
+}
+
+// FocusGained implements fyne.Focusable.
+func (c *Check) FocusGained() {
+	if c.Check.FocusGained(); c.OnFocus != nil {
+		c.OnFocus()
+	}
 }
 
 // TypedKey implements fyne.Focusable.

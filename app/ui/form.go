@@ -214,7 +214,7 @@ func (f *form) pick(label, flag string, id *string, options func() []option) *wi
 			f.edit(func() { *id = shown[i].id })
 		}
 	}
-	return f.bind(label, flag, s, func() {
+	field := f.bind(label, flag, s, func() {
 		shown, s.Options, s.Selected = options(), nil, ""
 		for _, o := range shown {
 			name := o.name
@@ -227,11 +227,15 @@ func (f *form) pick(label, flag string, id *string, options func() []option) *wi
 		}
 		s.Refresh()
 	})
+	s.OnFocus = field.OnAttention
+	return field
 }
 
 func (f *form) check(label, flag string, value *bool) *widgets.Field {
 	c := widgets.NewCheck(label, func(on bool) { f.edit(func() { *value = on }) })
-	return f.bind("", flag, c, func() { c.SetChecked(*value) })
+	field := f.bind("", flag, c, func() { c.SetChecked(*value) })
+	c.OnFocus = field.OnAttention
+	return field
 }
 
 func (f *form) slider(flag string, value *float64, low, high, step float64, caption func() string) (*widgets.Field, *widget.Slider) {

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -77,6 +78,9 @@ func (t task[T]) start(w *window, s *slot) {
 			if s.turn != turn {
 				return
 			}
+			if t.precious {
+				w.jobs.Say(t.title + ": " + ending(err))
+			}
 			switch s.stop(); {
 			case err == nil:
 				t.show(final)
@@ -87,6 +91,16 @@ func (t task[T]) start(w *window, s *slot) {
 			}
 		})
 	})
+}
+
+func ending(err error) string {
+	switch {
+	case err == nil:
+		return "finished"
+	case errors.Is(err, context.Canceled):
+		return "stopped"
+	}
+	return "failed"
 }
 
 // chore runs a small piece of file work, and says when it is done.

@@ -39,7 +39,10 @@ func (l look) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.C
 	case theme.ColorNameBackground:
 		return either(0xf0f2f5, 0x161a21)
 	case theme.ColorNameForeground:
-		return either(0x1c2430, 0xe8ecf2)
+		// Fyne's menus draw shortcuts with the low byte of 0.95·alpha, which for 0xffff is barely visible.
+		ink := color.RGBA64Model.Convert(either(0x1c2430, 0xe8ecf2)).(color.RGBA64)
+		ink.A = 0xff80
+		return ink
 	case theme.ColorNameDisabled, theme.ColorNamePlaceHolder:
 		return either(0x66707f, 0x9aa4b3)
 	case theme.ColorNamePrimary, theme.ColorNameHyperlink:
