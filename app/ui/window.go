@@ -6,6 +6,7 @@ import (
 	"errors"
 	"log"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -127,14 +128,20 @@ func logPanic(err error) error {
 	return err
 }
 
-// tick shows progress, and stores the session when it has changed.
+// tick shows progress, and stores the session when it has changed. Every change repaints the
+// whole window, so the same jobs are shown on every second beat only.
 func (w *window) tick() {
+	var shown []*job.Job
 	for beat := 1; !w.closed.Load(); beat++ {
 		time.Sleep(250 * time.Millisecond)
 		store := make(chan func())
 		w.do(func() {
 			defer close(store)
-			if w.showJobs(); beat%4 == 0 {
+			if jobs := w.shownJobs(); beat%2 == 0 || !slices.Equal(jobs, shown) {
+				shown = jobs
+				w.showJobs()
+			}
+			if beat%4 == 0 {
 				store <- w.remember()
 			}
 		})

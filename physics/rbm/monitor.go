@@ -43,13 +43,15 @@ func shares(counts []float64) []float64 {
 	return counts
 }
 
-// nextRecord spaces the points both logarithmically and evenly.
+// nextRecord spaces the points both logarithmically and evenly. One costs about as much as
+// five updates, so a short run has fewer.
 func (m *monitor) nextRecord(state *State) int {
 	total, last := state.Settings.Updates, state.History[len(state.History)-1].Update
-	rungs, even := 40, max(total/40, 200)
+	rungs := min(40, max(10, total/250))
 	if state.Settings.Guard {
-		rungs, even = 20, max(total/20, 200)
+		rungs = 20
 	}
+	even := max(total/rungs, 200)
 	return max(min(logSpaced(last, total, rungs), (last/even+1)*even), state.Update+1)
 }
 
