@@ -166,6 +166,16 @@ func TestOverfittingStopsUnlessUpdatesAreGiven(t *testing.T) {
 	}
 }
 
+func TestExactTrainingMakesEveryUpdateAskedFor(t *testing.T) {
+	for _, updates := range []int{1, 1001, 30_000} {
+		p := PaperT()
+		p.Train.Updates = &updates
+		if m, _ := trained(t, p); m.Run.Update != updates {
+			t.Errorf("%d updates of %d", m.Run.Update, updates)
+		}
+	}
+}
+
 func FuzzTerms(f *testing.F) {
 	f.Add("0,1,4-6: 0.5 # a term\n2: -1")
 	f.Add(`{"couplings": [{"sites": [3, 1], "value": 2}], "variables": "occupation"}`)

@@ -96,7 +96,11 @@ func (p TrainParams) Settings(visible int) (rbm.Settings, error) {
 func Describe(s rbm.Settings) string {
 	text := fmt.Sprintf("%s by %s", Count(s.Hidden, "hidden unit"), s.Method)
 	if s.Method == rbm.Exact {
-		return fmt.Sprintf("%s: the best of %s, λ = %g", text, Count(s.Starts, "start"), s.Penalty)
+		starts := Count(s.Starts, "start")
+		if !s.Guard {
+			starts = "the starts that fit in " + Count(s.Updates, "update")
+		}
+		return fmt.Sprintf("%s: the best of %s, λ = %g", text, starts, s.Penalty)
 	}
 	if s.Steps > 1 {
 		text += fmt.Sprintf(" with %d steps", s.Steps)

@@ -73,9 +73,8 @@ func (o *objective) descend(m *Machine, iterations int, visit func(theta []float
 // start that it had not finished.
 func trainExactly(ctx context.Context, crew work.Crew, m *monitor, state State, watch func(State)) (State, error) {
 	s := state.Settings
-	each := max(1, s.Updates/s.Starts)
-	for state.Start < s.Starts {
-		runs := make([]State, min(max(crew.Workers, 1), s.Starts-state.Start))
+	for starts, each := state.startsLeft(); starts > 0; starts, each = state.startsLeft() {
+		runs := make([]State, min(max(crew.Workers, 1), starts))
 		var showing sync.Mutex
 		shown := time.Now()
 		err := crew.Silent().Each(ctx, len(runs), func(i int) error {
@@ -89,7 +88,7 @@ func trainExactly(ctx context.Context, crew work.Crew, m *monitor, state State, 
 					watch(state.showing(runs[0]))
 					shown = time.Now()
 				}
-				return crew.Report(ctx, (float64(state.Start)+float64(len(runs)*runs[0].Update)/float64(each))/float64(s.Starts))
+				return crew.Report(ctx, 1-float64(starts*each-len(runs)*runs[0].Update)/float64(s.Updates))
 			})
 		})
 		if err != nil {
@@ -108,6 +107,18 @@ func trainExactly(ctx context.Context, crew work.Crew, m *monitor, state State, 
 		state.Outcome = Overfitted
 	}
 	return state, nil
+}
+
+// startsLeft is how many more starts are certain, and the most iterations of each. Without
+// a guard, further starts use up the updates that converged ones have left over.
+func (s *State) startsLeft() (starts, each int) {
+	each = max(1, s.Settings.Updates/s.Settings.Starts)
+	if s.Settings.Guard {
+		return s.Settings.Starts - s.Start, each
+	}
+	left := s.Settings.Updates - s.Update
+	each = max(1, min(each, left))
+	return left / each, each
 }
 
 // showing is the state to show while run is under way: run itself until a start has finished.

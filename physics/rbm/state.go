@@ -22,7 +22,7 @@ const (
 type Settings struct {
 	Method   Method  `json:"method"`
 	Hidden   int     `json:"hidden"`
-	Updates  int     `json:"updates"` // for Exact, the most iterations over all starts
+	Updates  int     `json:"updates"` // for Exact, the iterations over all starts
 	Batch    int     `json:"batch"`
 	Steps    int     `json:"steps"`
 	Rate     float64 `json:"rate"`
