@@ -38,12 +38,12 @@ func (p Params) scope() scope {
 		s.description = "The grid has L = 7, 10, 20 (three seeds) and 32 (one), nine values of N_temp from 30 to 1000 and every square N_h, at the paper's ε = 10⁻³ and 10⁵ updates."
 		return s
 	}
-	temps := []int{30, 100, 200, 300, 500, 700}
+	temps := []int{30, 100, 300, 500, 700}
 	s.grids = []study.Plan{plan([]int{7, 10}, temps, nil, 3), plan([]int{20}, temps, []int{1, 4, 16, 36, 49, 64, 81, 121, 169, 400}, 2)}
 	for i := range s.grids {
 		s.grids[i].Rate, s.grids[i].Updates = new(0.01), new(10_000)
 	}
-	s.description = "The grid has L = 7, 10 (three seeds) and 20 (two) and six values of N_temp from 30 to 700, with ε = 10⁻² and 10⁴ updates in place of the paper's 10⁻³ and 10⁵. " +
+	s.description = "The grid has L = 7, 10 (three seeds) and 20 (two) and five values of N_temp from 30 to 700, with ε = 10⁻² and 10⁴ updates in place of the paper's 10⁻³ and 10⁵. " +
 		"The machines of Figs. 10 and 11 use the paper's values, on three seeds."
 	return s
 }
