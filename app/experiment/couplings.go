@@ -76,11 +76,11 @@ func (p CouplingsParams) Run(ctx context.Context, crew work.Crew, m *Model) (c *
 		return nil, err
 	}
 	if m.Origin.Counts != nil && m.Visible <= mostRefitted && m.Run != nil && m.Run.Settings.Method != rbm.MeanField && m.Run.Outcome != rbm.Unfinished {
-		penalty := max(m.Run.Settings.Penalty, 1e-9)
-		if m.Run.Settings.Method != rbm.Exact {
-			penalty = exactSettings(m.Visible, 0).Penalty
+		refit := exactSettings(m.Visible, p.Seed)
+		if refit.Hidden = max(refit.Hidden, m.Hidden); m.Run.Settings.Method == rbm.Exact {
+			refit.Penalty = m.Run.Settings.Penalty
 		}
-		spread, err := m.CouplingErrors(ctx, crew, m.Origin.Counts, penalty, c.Variables, uint64(p.Seed))
+		spread, err := m.CouplingErrors(ctx, crew, m.Origin.Counts, refit, c.Variables)
 		if err != nil {
 			return nil, err
 		}

@@ -53,12 +53,19 @@ func (c *Couplings) Summary() (text string) {
 	return text
 }
 
-// unbroken reports whether every training row has the same parity on set i.
+// unbroken reports whether every training row has the same parity on set i. A coupling of
+// occupations has a part of that of every set of spins that contains its own.
 func (c *Couplings) unbroken(i int) bool {
 	if c.Model.Origin.Counts == nil || c.Model.Run == nil {
 		return false
 	}
 	sums := slices.Clone(c.Model.Origin.Counts)
 	stats.Walsh(sums)
-	return math.Abs(sums[rbm.SetIndex(c.Sets[i])]) == sums[0]
+	own := rbm.SetIndex(c.Sets[i])
+	for set, sum := range sums {
+		if math.Abs(sum) == sums[0] && (set == own || c.Variables == rbm.Occupation && set&own == own) {
+			return true
+		}
+	}
+	return false
 }

@@ -61,6 +61,48 @@ func TestAPlaquetteIsOneFourthOrderCoupling(t *testing.T) {
 	}
 }
 
+func TestCouplingErrorsCoverTheExactValues(t *testing.T) {
+	for _, test := range []struct {
+		name, method  string
+		noise         float64
+		hidden, seeds int
+	}{
+		{"noisy shots", "exact", 0.05, 6, 30}, {"forbidden outcomes", "exact", 0, 6, 20},
+		{"too few hidden units", "exact", 0.05, 2, 4}, {"noisy updates", "cd", 0.05, 8, 10},
+	} {
+		var count, covered, misses, errors float64
+		for seed := 1; seed <= test.seeds; seed++ {
+			p := PaperT()
+			p.Data.Toric.Seed, p.Data.Toric.Noise, p.Train.Seed, p.Train.Hidden, p.Train.Method = seed, test.noise, seed, &test.hidden, test.method
+			m, _ := trained(t, p)
+			c := couplingsOf(t, m)
+			for i, exact := range c.Exact {
+				if miss := math.Abs(c.Values[i] - exact); !math.IsInf(exact, 0) {
+					if count, misses, errors = count+1, math.Hypot(misses, miss), math.Hypot(errors, c.Errors[i]); miss < 1.96*c.Errors[i] {
+						covered++
+					}
+				}
+			}
+		}
+		if covered < 0.88*count || errors < 0.8*misses || errors > 2*misses {
+			t.Errorf("%s: %g of %g are covered, and the errors are %.2f of the misses", test.name, covered, count, errors/misses)
+		}
+	}
+}
+
+func TestInfiniteCouplingsHaveNoError(t *testing.T) {
+	m, _ := trained(t, PaperT())
+	for _, variables := range []rbm.Variables{rbm.Spin, rbm.Occupation} {
+		c, err := CouplingsParams{Variables: string(variables), Seed: 1}.Run(t.Context(), crew, m)
+		check.OK(t, err)
+		for i, exact := range c.Exact {
+			if math.IsInf(exact, 0) != math.IsNaN(c.Errors[i]) {
+				t.Errorf("%s %v: exactly %g, with error %g", variables, c.Sets[i], exact, c.Errors[i])
+			}
+		}
+	}
+}
+
 const hexagon = "1,2,3,8,7,6"
 
 func TestAHexagonIsOneSixthOrderCoupling(t *testing.T) {

@@ -115,7 +115,7 @@ func (s *Sweep) add(ctx context.Context, crew work.Crew, o Origin, region Region
 		if err != nil {
 			return err
 		}
-		spread, err := m.CouplingErrors(ctx, crew.Silent(), r.Counts, settings.Penalty, rbm.Spin, settings.Seed)
+		spread, err := m.CouplingErrors(ctx, crew.Silent(), r.Counts, settings, rbm.Spin)
 		if err != nil {
 			return err
 		}

@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"spinscope/physics/internal/minimise"
 	"spinscope/physics/internal/random"
@@ -188,35 +186,4 @@ func FitCounts(ctx context.Context, visible int, counts []float64, s Settings) (
 		}
 	}
 	return best, nil
-}
-
-// CouplingErrors returns the spread of every coupling over exact refits of m to
-// Poisson-resampled counts.
-func (m *Machine) CouplingErrors(ctx context.Context, crew work.Crew, counts []float64, penalty float64, v Variables, seed uint64) ([]float64, error) {
-	const refits, iterations = 24, 200
-	all := make([][]float64, refits)
-	err := crew.Each(ctx, refits, func(i int) error {
-		rng, resampled := random.New(seed, random.Bootstrap).At(i).Rand(), make([]float64, len(counts))
-		for floats.Sum(resampled) == 0 {
-			for state, count := range counts {
-				if count > 0 {
-					resampled[state] = distuv.Poisson{Lambda: count, Src: rng}.Rand()
-				}
-			}
-		}
-		refit, _, err := newObjective(m.Visible, m.Hidden, shares(resampled), penalty).descend(m, iterations, func([]float64) error { return ctx.Err() })
-		all[i] = refit.AllCouplings(v)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	spread, values := make([]float64, len(counts)), make([]float64, refits)
-	for set := range spread {
-		for i := range values {
-			values[i] = all[i][set]
-		}
-		spread[set] = stat.StdDev(values, nil)
-	}
-	return spread, nil
 }
