@@ -110,6 +110,29 @@ func (c *Check) FocusGained() {
 // TypedKey implements fyne.Focusable.
 func (c *Check) TypedKey(event *fyne.KeyEvent) { routeKey(c, event, c.Check.TypedKey) }
 
+// Slider is Fyne's slider.
+type Slider struct {
+	widget.Slider
+	OnFocus func()
+}
+
+// NewSlider returns one that moves from low to high in steps.
+func NewSlider(low, high, step float64) *Slider {
+	s := &Slider{Slider: widget.Slider{Min: low, Max: high, Step: step}}
+	s.ExtendBaseWidget(s)
+	return s
+}
+
+// FocusGained implements fyne.Focusable.
+func (s *Slider) FocusGained() {
+	if s.Slider.FocusGained(); s.OnFocus != nil {
+		s.OnFocus()
+	}
+}
+
+// TypedKey implements fyne.Focusable.
+func (s *Slider) TypedKey(event *fyne.KeyEvent) { routeKey(s, event, s.Slider.TypedKey) }
+
 // List is Fyne's list, of one line of text in each row.
 type List struct{ widget.List }
 

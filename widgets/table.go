@@ -20,7 +20,7 @@ type Rows struct {
 
 // Table sorts by the column whose heading is pressed, away from the UI goroutine.
 type Table struct {
-	*widget.Table
+	widget.Table
 	OnPicked func(row int)
 
 	rows       Rows
@@ -33,14 +33,14 @@ type Table struct {
 // NewTable returns an empty table.
 func NewTable() *Table {
 	t := &Table{column: -1}
-	t.Table = widget.NewTable(
-		func() (int, int) { return t.rows.Count, len(t.rows.Header) },
-		func() fyne.CanvasObject { return &widget.Label{Truncation: fyne.TextTruncateEllipsis} },
-		func(id widget.TableCellID, cell fyne.CanvasObject) {
-			if id.Row < t.rows.Count && id.Col < len(t.rows.Header) {
-				cell.(*widget.Label).SetText(t.rows.Text(t.row(id.Row), id.Col))
-			}
-		})
+	t.ExtendBaseWidget(t)
+	t.Length = func() (int, int) { return t.rows.Count, len(t.rows.Header) }
+	t.CreateCell = func() fyne.CanvasObject { return &widget.Label{Truncation: fyne.TextTruncateEllipsis} }
+	t.UpdateCell = func(id widget.TableCellID, cell fyne.CanvasObject) {
+		if id.Row < t.rows.Count && id.Col < len(t.rows.Header) {
+			cell.(*widget.Label).SetText(t.rows.Text(t.row(id.Row), id.Col))
+		}
+	}
 	t.ShowHeaderRow = true
 	t.CreateHeader = func() fyne.CanvasObject {
 		return QuietButton(" ", nil, nil)
@@ -53,6 +53,9 @@ func NewTable() *Table {
 	}
 	return t
 }
+
+// TypedKey implements fyne.Focusable.
+func (t *Table) TypedKey(event *fyne.KeyEvent) { routeKey(t, event, t.Table.TypedKey) }
 
 func (t *Table) row(shown int) int {
 	if t.order == nil {

@@ -238,17 +238,19 @@ func (f *form) check(label, flag string, value *bool) *widgets.Field {
 	return field
 }
 
-func (f *form) slider(flag string, value *float64, low, high, step float64, caption func() string) (*widgets.Field, *widget.Slider) {
-	s, label := &widget.Slider{Min: low, Max: high, Step: step}, &widget.Label{Truncation: fyne.TextTruncateEllipsis}
+func (f *form) slider(flag string, value *float64, low, high, step float64, caption func() string) (*widgets.Field, *widgets.Slider) {
+	s, label := widgets.NewSlider(low, high, step), &widget.Label{Truncation: fyne.TextTruncateEllipsis}
 	s.OnChanged = func(x float64) {
 		f.edit(func() { *value = x })
 		label.SetText(caption())
 	}
-	return f.bind("", flag, container.NewVBox(label, s), func() {
+	field := f.bind("", flag, container.NewVBox(label, s), func() {
 		s.Value = *value
 		s.Refresh()
 		label.SetText(caption())
-	}), s
+	})
+	s.OnFocus = field.OnAttention
+	return field, s
 }
 
 func (f *form) heading(text string) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"spinscope/app/experiment"
 	"spinscope/app/figure"
@@ -19,7 +18,7 @@ type inspector struct {
 	*view
 	tab      *rbmTab
 	form     *form
-	timeline *widget.Slider
+	timeline *widgets.Slider
 	time     *widgets.Field
 
 	kind, order, scale, other string

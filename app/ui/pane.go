@@ -211,7 +211,7 @@ type tableCard struct {
 func (p *pane) addTable(name, title string) *tableCard {
 	t := &tableCard{Table: widgets.NewTable(), name: name}
 	heading := container.NewStack(&widget.Label{Text: title, Truncation: fyne.TextTruncateEllipsis}, exportButton(func() { p.w.export([]figure.Figure{t.figure()}, p.command) }))
-	t.Container = container.NewStack(canvas.NewRectangle(paper{}), container.NewBorder(heading, nil, nil, nil, t.Table.Table))
+	t.Container = container.NewStack(canvas.NewRectangle(paper{}), container.NewBorder(heading, nil, nil, nil, t.Table))
 	p.table = t
 	return t
 }

@@ -90,6 +90,15 @@ func exported(t *testing.T, name string) string {
 	return folder
 }
 
+// helpOpens presses F1 wherever the focus is.
+func helpOpens(t *testing.T) {
+	t.Helper()
+	keys(t, "F1")
+	waitFor(t, "the help", func() bool { return len(win.dialogs) == 1 })
+	keys(t, "Escape")
+	waitFor(t, "no help", func() bool { return len(win.dialogs) == 0 })
+}
+
 func TestFromPresetToExportedPanel(t *testing.T) {
 	keys(t, "ctrl+3")
 	says(t, win.rbm.training.view, "After 10,000 updates")
@@ -106,6 +115,7 @@ func TestFromPresetToExportedPanel(t *testing.T) {
 	waitFor(t, "tile 12", func() bool { return strings.HasPrefix(inspector.figures[1].Title, "#12:") })
 	click(t, inspector.timeline, 0.2, 0.5)
 	waitFor(t, "an early moment", func() bool { return inspector.shown().Update < 100 })
+	helpOpens(t)
 	choose(t, inspector.form, "other", "Paper I, N_temp = 100, quick")
 	says(t, inspector.view, "Right: 64 of 64")
 
@@ -174,8 +184,9 @@ func TestPaperTPresetAndItsCouplings(t *testing.T) {
 	act(func() { win.goTo(win.rbm.couplings.view) })
 	says(t, win.rbm.couplings.view, "KL divergence")
 	press(t, "J")
-	click(t, win.rbm.couplings.table.Table.Table, 0.1, 0.15)
+	click(t, win.rbm.couplings.table.Table, 0.1, 0.15)
 	waitFor(t, "a weaker coupling's sites", func() bool { return win.rbm.couplings.selected != 14 })
+	helpOpens(t)
 }
 
 func TestImportAsksWhatTheFileLeavesOpen(t *testing.T) {
