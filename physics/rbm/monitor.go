@@ -1,8 +1,10 @@
 package rbm
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -76,12 +78,15 @@ func (m *monitor) record(ctx context.Context, crew work.Crew, state *State) erro
 	return nil
 }
 
-// overfitting is a test loss that has stayed above its best for two points while
-// drawing away from the training loss. Noisy updates raise both losses together.
+// overfitting is a test loss that has stayed above its best for two points, while the
+// training loss has gone on falling. Noisy updates raise both losses together.
 func (m *monitor) overfitting(state *State) bool {
 	margin := overfitMargin * float64(m.samples.Sites())
 	chance := 3 / math.Sqrt(float64(len(m.test))) // the gap that two finite sets of rows have anyway
-	worse := func(p Point) bool { return p.Test > state.BestLoss+margin && p.Test > p.Train+margin+chance }
+	best := slices.MinFunc(state.History, func(a, b Point) int { return cmp.Compare(a.Test, b.Test) })
+	worse := func(p Point) bool {
+		return p.Test > best.Test+margin && p.Train < best.Train && p.Test > p.Train+margin+chance
+	}
 	n := len(state.History)
 	return worse(state.History[n-1]) && (state.Outcome == Finished || worse(state.History[n-2]))
 }

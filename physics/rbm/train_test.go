@@ -132,6 +132,15 @@ func TestNeitherWorkersNorBreaksChangeTheResult(t *testing.T) {
 	}
 }
 
+func TestNoiseThatRaisesBothLossesIsNotOverfitting(t *testing.T) {
+	m := &monitor{samples: coins(256, 1), test: make([]int, 50_000)}
+	noisy := State{Outcome: Unfinished, History: []Point{{1, 119.8, 121}, {2, 124.2, 125.5}, {3, 121.3, 122.7}}}
+	parting := State{Outcome: Unfinished, History: []Point{{1, 119.8, 121}, {2, 119, 122.2}, {3, 118, 122.7}}}
+	if m.overfitting(&noisy) || !m.overfitting(&parting) {
+		t.Errorf("noise: %t; parting losses: %t", m.overfitting(&noisy), m.overfitting(&parting))
+	}
+}
+
 func TestDivergenceKeepsAFiniteMachine(t *testing.T) {
 	data := coins(30, 100)
 	s := Settings{Method: CD, Hidden: 8, Updates: 5000, Batch: 10, Steps: 1, Rate: 20, Momentum: 0.99, Spread: 0.1}
