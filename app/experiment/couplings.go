@@ -85,11 +85,6 @@ func (p CouplingsParams) Run(ctx context.Context, crew work.Crew, m *Model) (c *
 			return nil, err
 		}
 		c.Errors = c.pick(spread)
-		for i := range c.Errors {
-			if c.unbroken(i) { // resampling cannot vary what never varied
-				c.Errors[i] = math.NaN()
-			}
-		}
 	}
 	return c, c.findExact(ctx, crew)
 }

@@ -44,6 +44,8 @@ func (c *Couplings) Summary() (text string) {
 		text += " No shot breaks that parity, so the true coupling is infinite and the penalty sets this value."
 	case c.unbroken(top):
 		text += " No shot breaks that parity, so the true coupling is infinite and the length of training sets this value."
+	case c.Model.Run != nil && c.Model.Run.Outcome == rbm.Overfitted:
+		text += " Training stopped early for want of rows, which leaves couplings too weak."
 	}
 	if f := c.Fit; f != nil && !math.IsNaN(f.KL) {
 		text += fmt.Sprintf(" Fit: KL divergence %.2g from the data, where counting noise alone gives %.2g.", f.KL, f.Floor)
@@ -53,19 +55,7 @@ func (c *Couplings) Summary() (text string) {
 	return text
 }
 
-// unbroken reports whether every training row has the same parity on set i. A coupling of
-// occupations has a part of that of every set of spins that contains its own.
+// unbroken reports whether coupling i rests on a parity that every training row shares.
 func (c *Couplings) unbroken(i int) bool {
-	if c.Model.Origin.Counts == nil || c.Model.Run == nil {
-		return false
-	}
-	sums := slices.Clone(c.Model.Origin.Counts)
-	stats.Walsh(sums)
-	own := rbm.SetIndex(c.Sets[i])
-	for set, sum := range sums {
-		if math.Abs(sum) == sums[0] && (set == own || c.Variables == rbm.Occupation && set&own == own) {
-			return true
-		}
-	}
-	return false
+	return c.Model.Origin.Counts != nil && c.Model.Run != nil && rbm.Unbounded(c.Model.Origin.Counts, c.Variables)[rbm.SetIndex(c.Sets[i])]
 }

@@ -158,6 +158,9 @@ func TestRegionsGivenASpinAndUnderNoise(t *testing.T) {
 func TestSweepFollowsTheClosedForm(t *testing.T) {
 	s, err := SweepParams{Sweep: "noise", SweepTo: new(0.1), Points: 3}.Run(t.Context(), crew, PaperT().Data, RegionParams{Parts: "52/55/76/53", GivenValue: 1})
 	check.OK(t, err)
+	if !math.IsNaN(s.Points[0].Coupling.Error) {
+		t.Errorf("the infinite coupling is %v", s.Points[0].Coupling)
+	}
 	for _, point := range s.Points[1:] {
 		want := math.Atanh(math.Pow(1-2*point.Value, 4))
 		check.Near(t, "exact coupling", point.ExactCoupling, want, 1e-9)

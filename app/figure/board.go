@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -165,16 +166,19 @@ func (s stage) drawPart(columns []int, colour color.RGBA) {
 	if s.Lettered || len(columns) == 0 {
 		return
 	}
-	x0, y0 := s.position(columns[0])
+	xs, ys, corners := make([]float64, len(columns)), make([]float64, len(columns)), make([]vg.Point, len(columns))
+	for i, column := range columns {
+		xs[i], ys[i] = s.position(column)
+	}
+	if g.Kind == spins.Toric || g.Kind == spins.Grid {
+		unwrap(xs, float64(g.Width))
+		unwrap(ys, float64(g.Height))
+	}
 	var middle vg.Point
-	corners := each(columns, func(column int) vg.Point {
-		x, y := s.position(column)
-		if g.Kind == spins.Toric || g.Kind == spins.Grid { // the copy of each site nearest the first
-			x, y = x0+math.Remainder(x-x0, float64(g.Width)), y0+math.Remainder(y-y0, float64(g.Height))
-		}
-		middle = middle.Add(s.at(x, y).Scale(1 / vg.Length(len(columns))))
-		return s.at(x, y)
-	})
+	for i := range corners {
+		corners[i] = s.at(xs[i], ys[i])
+		middle = middle.Add(corners[i].Scale(1 / vg.Length(len(corners))))
+	}
 	if g.Kind == spins.Line {
 		middle.Y += 0.7 * s.unit
 		for _, corner := range corners {
@@ -188,6 +192,15 @@ func (s stage) drawPart(columns []int, colour color.RGBA) {
 	s.stroke(s.pen(1.8, colour), append(corners, corners[0])...)
 }
 
+// unwrap moves each periodic coordinate to its copy nearest the first, and then all of them
+// so that their middle lies on the lattice.
+func unwrap(x []float64, period float64) {
+	for i := range x {
+		x[i] = x[0] + math.Remainder(x[i]-x[0], period)
+	}
+	floats.AddConst(-period*math.Floor(floats.Sum(x)/float64(len(x))/period), x)
+}
+
 func (s stage) drawSites(part map[int]int) {
 	radius, ring := 0.46*s.unit, 0.5*s.unit
 	switch s.Layout.Geometry.Kind {
@@ -195,6 +208,10 @@ func (s stage) drawSites(part map[int]int) {
 		radius, ring = min(0.15*s.unit, 0.8*s.Font), min(0.24*s.unit, 1.2*s.Font)
 	case spins.Honeycomb:
 		radius, ring = 0.1*s.unit, 0.15*s.unit
+	case spins.Grid:
+		if s.Spins == nil && s.unit > s.Font { // leaves room for the lines between sites
+			radius, ring = 0.14*s.unit, 0.24*s.unit
+		}
 	}
 	for i := range s.Layout.Sites() {
 		column, colour, own := s.Layout.Column(i), blend(s.Faint, s.Muted, 0.4), radius

@@ -69,10 +69,11 @@ func CouplingTable(c *experiment.Couplings) Table {
 	}
 	return Table{header, len(c.Sets), func(i int) []Cell {
 		cells := []Cell{spaced(c.Columns(i)), Number(float64(len(c.Sets[i]))), Number(c.Values[i]), Number(math.Abs(c.Values[i]))}
-		for _, column := range [][]float64{c.Errors, c.Exact} {
-			if column != nil {
-				cells = append(cells, Number(column[i]))
-			}
+		if c.Errors != nil {
+			cells = append(cells, Uncertainty(c.Errors[i]))
+		}
+		if c.Exact != nil {
+			cells = append(cells, Number(c.Exact[i]))
 		}
 		return cells
 	}}

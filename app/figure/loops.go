@@ -34,7 +34,7 @@ func LoopTable(l *experiment.Loops) Table {
 		if l.Measured {
 			basis = spins.Letters(loop.Bases)
 		}
-		return []Cell{spaced(loop.Sites), Text(basis), Number(loop.Parity.Value), Number(loop.Parity.Error)}
+		return []Cell{spaced(loop.Sites), Text(basis), Number(loop.Parity.Value), Uncertainty(loop.Parity.Error)}
 	}}
 }
 
@@ -46,7 +46,7 @@ func ranking(l *experiment.Loops) Figure {
 		series: []series{{mark: bars, x: counting(0, len(top)), y: each(top, func(r experiment.Ranked) float64 { return math.Abs(r.Coupling) })}},
 	}.figure("basis-ranking", "Top-order coupling of a machine for each basis")
 	f.Table = Listed([]string{"basis", "shots", "coupling", "parity", "error"}, each(l.Ranking, func(r experiment.Ranked) []Cell {
-		return []Cell{Text(r.Basis), Number(float64(r.Shots)), Number(r.Coupling), Number(r.Parity.Value), Number(r.Parity.Error)}
+		return []Cell{Text(r.Basis), Number(float64(r.Shots)), Number(r.Coupling), Number(r.Parity.Value), Uncertainty(r.Parity.Error)}
 	}))
 	return f
 }

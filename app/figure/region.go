@@ -103,7 +103,7 @@ func Information(r *experiment.Region) Figure {
 		for _, q := range quantities {
 			e := s.value(q.of)
 			row = append(row, experiment.WithError(stats.Estimate{Value: e.Value / math.Ln2, Error: e.Error / math.Ln2}))
-			numbers = append(numbers, []Cell{Text(s.name), Text(Plain(q.name)), Number(e.Value), Number(e.Error)})
+			numbers = append(numbers, []Cell{Text(s.name), Text(Plain(q.name)), Number(e.Value), Uncertainty(e.Error)})
 		}
 		text = append(text, row)
 	}
@@ -134,7 +134,7 @@ func Subsets(r *experiment.Region) Table {
 		for _, s := range all {
 			e := s.value(func(h info.Entropies) float64 { return h[sets[row]] })
 			if cells = append(cells, Number(e.Value)); strings.HasSuffix(s.name, "shots") {
-				cells = append(cells, Number(e.Error))
+				cells = append(cells, Uncertainty(e.Error))
 			}
 		}
 		return cells

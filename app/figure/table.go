@@ -18,7 +18,7 @@ type Table struct {
 	Row    func(row int) []Cell
 }
 
-// Cell is text if Number is NaN.
+// Cell is text if Number is NaN. Beside a number, Text is how to show it.
 type Cell struct {
 	Text   string
 	Number float64
@@ -29,6 +29,14 @@ func Text(text string) Cell { return Cell{text, math.NaN()} }
 
 // Number returns a cell with a number, which is empty for NaN.
 func Number(x float64) Cell { return Cell{"", x} }
+
+// Uncertainty returns a cell with an error, which shows two digits and exports them all.
+func Uncertainty(x float64) Cell {
+	if math.IsNaN(x) {
+		return Number(x)
+	}
+	return Cell{short(x, 2), x}
+}
 
 func (c Cell) String() string {
 	if math.IsNaN(c.Number) || c.Text != "" {

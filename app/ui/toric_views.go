@@ -42,6 +42,9 @@ func (t *toricTab) addLoops() {
 		if d == nil {
 			return
 		}
+		if len(v.figures) == 0 {
+			v.show("Trying every small set of sites for a parity that smaller sets do not explain…", "", figure.Board{Title: "The sites", Layout: d.Layout}.Figure())
+		}
 		task[*experiment.Loops]{title: "Looking for loops", run: plainly(func(ctx context.Context, crew work.Crew) (*experiment.Loops, error) {
 			return params.Run(ctx, crew, d)
 		}), show: func(l *experiment.Loops) {

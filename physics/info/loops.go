@@ -69,7 +69,7 @@ func LoopWork(s *spins.Samples, maxWeight int) (sets float64, err error) {
 		letters = 3
 	}
 	for w := 2; w <= min(maxWeight, s.Sites()); w++ {
-		sets += combin.GeneralizedBinomial(float64(s.Sites()), float64(w)) * math.Pow(letters, float64(w))
+		sets += math.Round(combin.GeneralizedBinomial(float64(s.Sites()), float64(w))) * math.Pow(letters, float64(w))
 	}
 	if sets*float64(gf2.Words(s.Rows)+20)*letters*letters > mostWork {
 		err = fmt.Errorf("%w: %.2g sets of up to %d among %d sites are too many to try on %d rows", ErrTooMany, sets, maxWeight, s.Sites(), s.Rows)
@@ -91,7 +91,7 @@ func FindLoops(ctx context.Context, crew work.Crew, s *spins.Samples, maxWeight 
 	for weight, done := 2, 0.0; weight <= min(maxWeight, s.Sites()); weight++ {
 		upTo, _ := LoopWork(s, weight)
 		found := make([][]candidate, len(f.columns))
-		err := crew.Stage(done/sets, upTo/sets).Each(ctx, len(f.columns), func(first int) error {
+		err := bySets(crew.Stage(done/sets, upTo/sets), weight).Each(ctx, len(f.columns), func(first int) error {
 			found[first] = f.scan(ctx, first, weight)
 			if f.found.Load() > mostCandidates {
 				return fmt.Errorf("%w: more than %d sets of %d sites are correlated", ErrTooMany, mostCandidates, weight)
@@ -108,6 +108,15 @@ func FindLoops(ctx context.Context, crew work.Crew, s *spins.Samples, maxWeight 
 		}
 	}
 	return loops, nil
+}
+
+// bySets turns progress through the first columns into progress through the sets of one
+// weight, of which most begin early.
+func bySets(crew work.Crew, weight int) work.Crew {
+	if report := crew.Progress; report != nil {
+		crew.Progress = func(done float64) { report(1 - math.Pow(1-done, float64(weight))) }
+	}
+	return crew
 }
 
 func columnsOf(s *spins.Samples) (columns []column, down gf2.Matrix) {

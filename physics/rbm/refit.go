@@ -15,7 +15,7 @@ import (
 
 // CouplingErrors returns, for every coupling, the root mean square distance from m's value to
 // those of fresh fits to Poisson-resampled counts. Fits that began at m would share its local
-// optimum, and a spread about their own mean would hide its misfit.
+// optimum, and a spread about their own mean would hide its misfit. Unbounded couplings get NaN.
 func (m *Machine) CouplingErrors(ctx context.Context, crew work.Crew, counts []float64, s Settings, v Variables) ([]float64, error) {
 	const refits = 24
 	misses, own := make([][]float64, refits), m.AllCouplings(v)
@@ -47,7 +47,26 @@ func (m *Machine) CouplingErrors(ctx context.Context, crew work.Crew, counts []f
 		}
 		distances[set] = math.Sqrt(distances[set])
 	}
+	for set, infinite := range Unbounded(counts, v) {
+		if infinite {
+			distances[set] = math.NaN()
+		}
+	}
 	return distances, nil
+}
+
+// Unbounded marks the couplings that the counts would make infinite: those of a set whose
+// parity never varies, and for occupations those of its subsets too.
+func Unbounded(counts []float64, v Variables) []bool {
+	sums, marked := slices.Clone(counts), make([]bool, len(counts))
+	stats.Walsh(sums)
+	for set, sum := range slices.Backward(sums) {
+		marked[set] = math.Abs(sum) == sums[0]
+		for bit := 1; v == Occupation && bit < len(sums); bit *= 2 {
+			marked[set] = marked[set] || marked[set|bit]
+		}
+	}
+	return marked
 }
 
 // corrected returns ln p, up to a constant, with each spin coupling moved to where it alone
