@@ -30,7 +30,7 @@ func (trainCommand) Help() string {
 
 func (c trainCommand) begin(ctx context.Context, s *session, d *experiment.Dataset) (*experiment.Model, error) {
 	if c.Resume == "" {
-		return c.Params.Begin(d)
+		return c.Params.Begin(ctx, s.crew("Preparing"), d)
 	}
 	m, err := s.model(ctx, c.Resume, input.Defaults[importer.Options]())
 	if err != nil {

@@ -22,7 +22,7 @@ func (c *Couplings) Estimate(i int) stats.Estimate {
 func (c *Couplings) Summary() (text string) {
 	top, next := c.Strongest()
 	near, far := c.Pairs()
-	if c.Model.Visible > fewSpins && !math.IsNaN(near[1]+far[1]) {
+	if c.Model.Visible > fewSpins && len(c.Sets[top]) <= 2 && !math.IsNaN(near[1]+far[1]) {
 		text = fmt.Sprintf("Neighbours couple by %s (spread %.3f) and other pairs by %s (spread %.3f)", Fixed(near[0], 3), near[1], Fixed(far[0], 3), far[1])
 		if c.Exact != nil {
 			text += fmt.Sprintf("; the true bond is 1/T = %.3f", slices.Max(c.Exact))
@@ -44,6 +44,10 @@ func (c *Couplings) Summary() (text string) {
 		text += " No shot breaks that parity, so the true coupling is infinite and the penalty sets this value."
 	case c.unbroken(top):
 		text += " No shot breaks that parity, so the true coupling is infinite and the length of training sets this value."
+	case c.Model.Run != nil && c.Model.Run.Loops > 0:
+		if len(c.Sets[top]) <= 2 {
+			text += " The data's loops are couplings of higher order: ask for that order, or for a loop's sites."
+		}
 	case c.Model.Run != nil && c.Model.Run.Outcome == rbm.Overfitted:
 		text += " Training stopped early for want of rows, which leaves couplings too weak."
 	}

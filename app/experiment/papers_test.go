@@ -20,7 +20,7 @@ var crew = work.Crew{Workers: 2}
 func trained(t testing.TB, p Preset) (*Model, *Dataset) {
 	d, err := p.Data.Generate(t.Context(), crew)
 	check.OK(t, err)
-	m, err := p.Train.Begin(d)
+	m, err := p.Train.Begin(t.Context(), crew, d)
 	check.OK(t, err)
 	m, err = m.Train(t.Context(), crew, d, Watch{})
 	check.OK(t, err)
@@ -192,6 +192,27 @@ func TestTheIsingHamiltonianIsRecovered(t *testing.T) {
 	near, far := couplingsOf(t, m).Pairs()
 	check.Near(t, "neighbours", near[0], 0.385, 0.02)
 	check.Near(t, "other pairs", far[0], 0, 0.01)
+}
+
+func TestAWholeToricCodeIsLearnedByDefault(t *testing.T) {
+	data, train := input.Defaults[ToricParams](), input.Defaults[TrainParams]()
+	data.Size, train.Updates = 5, new(1000)
+	m, d := trained(t, Preset{Data: Origin{Toric: &data}, Train: train})
+	fit, err := m.Assess(t.Context(), crew, d.Samples, 1)
+	check.OK(t, err)
+	check.Near(t, "ln p of one of the 2²⁴ noise-free shots", fit.LogLikelihood.Value, -24*math.Ln2, 1)
+
+	data.Noise, data.Shots, train.Updates = 0.05, 10_000, nil
+	m, _ = trained(t, Preset{Data: Origin{Toric: &data}, Train: train})
+	var plaquettes [][]int
+	for cell := range 25 {
+		plaquettes = append(plaquettes, toric.New(5).Plaquette(cell%5, cell/5))
+	}
+	values, err := m.Couplings(t.Context(), crew, plaquettes, rbm.Spin)
+	check.OK(t, err)
+	for i, value := range values { // the code's other loops share a little of the one loop's closed form
+		check.Near(t, fmt.Sprint("plaquette ", i), value, math.Atanh(math.Pow(0.9, 4)), 0.15)
+	}
 }
 
 func TestOverfittingStopsUnlessUpdatesAreGiven(t *testing.T) {

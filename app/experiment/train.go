@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"spinscope/app/input"
@@ -15,8 +16,8 @@ import (
 
 // Learning is the parameters of training that a study shares with a single run.
 type Learning struct {
-	Method   string   `json:"method" toml:"method" default:"auto" help:"mean-field (Paper I), cd, pcd or exact. By default exact up to 12 spins, and pcd beyond: both learn the true distribution."`
-	Updates  *int     `json:"updates,omitempty" toml:"updates" help:"Total number of updates, run in full. By default pcd and exact also stop where they overfit."`
+	Method   string   `json:"method" toml:"method" default:"auto" help:"mean-field (Paper I), cd, pcd or exact. By default one that learns the true distribution: exact up to 12 spins, and beyond that pcd, or cd from the data's loops."`
+	Updates  *int     `json:"updates,omitempty" toml:"updates" help:"Total number of updates, run in full. Otherwise pcd, exact and the default also stop where they overfit."`
 	Batch    *int     `json:"batch,omitempty" toml:"batch" help:"Rows in each update."`
 	Steps    *int     `json:"steps,omitempty" toml:"steps" help:"Gibbs steps k of cd and pcd."`
 	Rate     *float64 `json:"rate,omitempty" toml:"rate" help:"Learning rate ε. For pcd it falls to zero."`
@@ -49,6 +50,8 @@ func (p TrainParams) Validate() error {
 // fewSpins is the most that are trained exactly by default, and whose counts a machine keeps.
 const fewSpins = 12
 
+const mostDefaultHidden = 2048
+
 func exactSettings(visible, seed int) rbm.Settings {
 	starts := 4
 	if visible <= 8 {
@@ -70,7 +73,7 @@ func (p TrainParams) Settings(visible int) (rbm.Settings, error) {
 	case method == rbm.Exact || method == "auto" && few:
 		s = exactSettings(visible, p.Seed)
 	case method == rbm.PCD || method == "auto":
-		s.Method, s.Hidden, s.Updates, s.Batch, s.Steps, s.Momentum, s.Decay = rbm.PCD, min(2*visible, 2048, store.MaxWeights/visible), 40_000, 200, 5, 0, true
+		s.Method, s.Hidden, s.Updates, s.Batch, s.Steps, s.Momentum, s.Decay = rbm.PCD, min(2*visible, mostDefaultHidden, store.MaxWeights/visible), 40_000, 200, 5, 0, true
 		if s.Rate, s.Spread = 0.02*min(1, 64/float64(visible)), 0.01; few {
 			s.Rate, s.Spread = 0.1, 0.3
 		}
@@ -122,18 +125,17 @@ func (p TrainParams) visibleIn(d *Dataset) (*spins.Samples, string, error) {
 }
 
 // Begin returns the machine before its first update.
-func (p TrainParams) Begin(d *Dataset) (*Model, error) {
+func (p TrainParams) Begin(ctx context.Context, crew work.Crew, d *Dataset) (*Model, error) {
 	samples, letters, err := p.visibleIn(d)
 	if err != nil {
 		return nil, err
 	}
-	settings, err := p.Settings(samples.Sites())
+	run, err := p.firstState(ctx, crew, samples)
 	if err != nil {
 		return nil, err
 	}
-	run := rbm.NewState(settings, samples.Sites(), samples.Hash())
 	m := &Model{Machine: run.Current, Layout: samples.Layout, Run: &run, Origin: d.Origin}
-	m.Name = fmt.Sprintf("%d hidden, %s, %s", settings.Hidden, settings.Method, d.Name)
+	m.Name = fmt.Sprintf("%d hidden, %s, %s", run.Settings.Hidden, run.Settings.Method, d.Name)
 	m.Origin.Train, m.Origin.Bases = &p, letters
 	if samples.Sites() <= fewSpins {
 		train, _ := samples.Split()
@@ -165,7 +167,7 @@ func (m *Model) Extended(updates int) (*Model, error) {
 		return m, nil
 	}
 	if run.Settings.Method == rbm.Exact || run.Settings.Decay || updates < run.Update {
-		return nil, input.Refuse("updates", fmt.Sprintf("can only grow, and only for mean-field and cd: this %s run has made %d of %d", run.Settings.Method, run.Update, run.Settings.Updates))
+		return nil, input.Refuse("updates", fmt.Sprintf("can only grow, and only for mean-field and cd at a constant rate: this %s run has made %d of %d", run.Settings.Method, run.Update, run.Settings.Updates))
 	}
 	if run.Settings.Updates, params.Updates = updates, &updates; run.Outcome == rbm.Finished {
 		run.Outcome = rbm.Unfinished
@@ -230,6 +232,9 @@ func (m *Model) Summary() string {
 	}
 	run := m.Run
 	text := Describe(run.Settings) + ". "
+	if run.Loops > 0 {
+		text += fmt.Sprintf("It starts from an exact fit to each of %s. ", Count(run.Loops, "loop"))
+	}
 	switch run.Outcome {
 	case rbm.Overfitted:
 		return text + fmt.Sprintf("The test likelihood began to fall, so the best machine is kept, from update %d.", run.BestUpdate)
@@ -243,5 +248,9 @@ func (m *Model) Summary() string {
 	if run.Likelihood() {
 		loss = "negative log-likelihood"
 	}
-	return text + fmt.Sprintf("After %s the %s is %s in training and %s on test rows.", Count(max(run.Update, last.Update), "update"), loss, Fixed(last.Train, 3), Fixed(last.Test, 3))
+	text += fmt.Sprintf("After %s the %s is %s in training and %s on test rows.", Count(max(run.Update, last.Update), "update"), loss, Fixed(last.Train, 3), Fixed(last.Test, 3))
+	if m.Visible > fewSpins && run.Likelihood() && run.Outcome == rbm.Finished && last.Test > 0.999*math.Ln2*float64(m.Visible) {
+		text += " That is no better than guessing: if the data hold only many-body parities, train on fewer sites, by the default method."
+	}
+	return text
 }

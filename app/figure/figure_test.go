@@ -30,7 +30,7 @@ func samples(t *testing.T) []Figure {
 	preset.Train.Updates, preset.Data.Ising.PerTemperature = new(500), new(40)
 	thermal, err := preset.Data.Ising.Run(ctx, crew)
 	check.OK(t, err)
-	m, err := preset.Train.Begin(thermal.Dataset)
+	m, err := preset.Train.Begin(t.Context(), work.Crew{}, thermal.Dataset)
 	check.OK(t, err)
 	m, err = m.Train(ctx, crew, thermal.Dataset, experiment.Watch{})
 	check.OK(t, err)

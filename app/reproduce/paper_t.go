@@ -88,7 +88,7 @@ func (r *Report) figureFour(ctx context.Context, crew work.Crew, q *experiment.Q
 	var tops, ratios, evens []float64
 	for i := range 5 {
 		train.Seed = r.Seed + i
-		m, err := train.Begin(q.Dataset)
+		m, err := train.Begin(ctx, crew, q.Dataset)
 		if err != nil {
 			return err
 		}

@@ -184,7 +184,7 @@ func (p Plan) compute(ctx context.Context, crew work.Crew, dir string, c Cell, d
 	}
 	m, err := experiment.OpenModel(ctx, crew.Silent(), path, input.Defaults[importer.Options]())
 	if err != nil || m.Run == nil || m.Run.Settings != p.settings(c) { // there is no checkpoint to go on from
-		if m, err = preset.Train.Begin(t.Dataset); err != nil {
+		if m, err = preset.Train.Begin(ctx, crew.Silent(), t.Dataset); err != nil {
 			return r, err
 		}
 	}

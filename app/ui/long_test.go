@@ -134,7 +134,7 @@ func BenchmarkWindow(b *testing.B) {
 	training := func() bool { return win.rbm.machine != nil && win.rbm.machine.training.job != nil }
 	var speeds, clicks, stops []float64
 	for range 3 {
-		m, err := preset.Train.Begin(d)
+		m, err := preset.Train.Begin(b.Context(), crew, d)
 		check.OK(b, err)
 		start := time.Now()
 		_, err = m.Train(b.Context(), crew, d, experiment.Watch{})

@@ -127,7 +127,7 @@ func (v *trainingView) begin(name string, data source, params experiment.TrainPa
 			v.tab.Data = r.item.ID
 			v.form.relist()
 		})
-		r.model, err = params.Begin(r.data)
+		r.model, err = params.Begin(ctx, crew, r.data)
 		return r, err
 	}), show: func(r ready) {
 		m := &machine{Item: workspace.MachineItem(cmp.Or(name, r.model.Name), r.item.ID), model: r.model}

@@ -16,7 +16,7 @@ func TestItemsSurviveDamageAndASecondCopy(t *testing.T) {
 	check.OK(t, space.Prepare())
 	d, err := preset.Data.Generate(t.Context(), work.Crew{})
 	check.OK(t, err)
-	m, err := preset.Train.Begin(d)
+	m, err := preset.Train.Begin(t.Context(), work.Crew{}, d)
 	check.OK(t, err)
 	data := DatasetItem(d)
 	first, second := MachineItem("same", data.ID), MachineItem("same", data.ID)

@@ -125,3 +125,16 @@ func (m *Machine) LogProbabilities() (logP []float64, logZ float64) {
 	floats.AddConst(-logZ, logP)
 	return logP, logZ
 }
+
+// Embed multiplies in a smaller machine on some of the sites. Its hidden units replace those
+// of m from first on.
+func (m *Machine) Embed(part *Machine, sites []int, first int) {
+	for site := range m.Visible {
+		clear(m.Row(site)[first:][:part.Hidden])
+	}
+	for i, site := range sites {
+		copy(m.Row(site)[first:], part.Row(i))
+		m.A()[site] += part.A()[i]
+	}
+	copy(m.B()[first:], part.B())
+}

@@ -79,16 +79,20 @@ func (m *monitor) record(ctx context.Context, crew work.Crew, state *State) erro
 }
 
 // overfitting is a test loss that has stayed above its best for two points, while the
-// training loss has gone on falling. Noisy updates raise both losses together.
+// training loss has gone on falling. Noisy updates raise both losses together, which counts
+// only at the end, and only if it is gross, as after chains have frozen.
 func (m *monitor) overfitting(state *State) bool {
 	margin := overfitMargin * float64(m.samples.Sites())
 	chance := 3 / math.Sqrt(float64(len(m.test))) // the gap that two finite sets of rows have anyway
 	best := slices.MinFunc(state.History, func(a, b Point) int { return cmp.Compare(a.Test, b.Test) })
-	worse := func(p Point) bool {
+	parted := func(p Point) bool {
 		return p.Test > best.Test+margin && p.Train < best.Train && p.Test > p.Train+margin+chance
 	}
-	n := len(state.History)
-	return worse(state.History[n-1]) && (state.Outcome == Finished || worse(state.History[n-2]))
+	last, before := state.History[len(state.History)-1], state.History[len(state.History)-2]
+	if state.Outcome == Finished {
+		return parted(last) || last.Test > best.Test+5*margin+chance
+	}
+	return parted(last) && parted(before)
 }
 
 func (m *monitor) loss(ctx context.Context, crew work.Crew, state *State) (Point, error) {

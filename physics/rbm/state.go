@@ -79,6 +79,7 @@ type State struct {
 	Update   int      `json:"update"`
 	Start    int      `json:"start"` // starts finished, for Exact
 	History  []Point  `json:"history"`
+	Loops    int      `json:"loops,omitempty"` // whose own fits the first machine was built from
 	// Best is the best machine so far, by test loss under a guard and by the
 	// objective for Exact.
 	Best       *Machine `json:"-"`

@@ -139,6 +139,10 @@ func TestNoiseThatRaisesBothLossesIsNotOverfitting(t *testing.T) {
 	if m.overfitting(&noisy) || !m.overfitting(&parting) {
 		t.Errorf("noise: %t; parting losses: %t", m.overfitting(&noisy), m.overfitting(&parting))
 	}
+	frozen := State{Outcome: Finished, History: []Point{{1, 119.8, 121}, {2, 140, 141}}}
+	if noisy.Outcome = Finished; m.overfitting(&noisy) || !m.overfitting(&frozen) {
+		t.Errorf("at the end, noise: %t; a gross loss: %t", m.overfitting(&noisy), m.overfitting(&frozen))
+	}
 }
 
 func TestDivergenceKeepsAFiniteMachine(t *testing.T) {
