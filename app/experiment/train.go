@@ -50,11 +50,14 @@ func (p TrainParams) Validate() error {
 // fewSpins is the most that are trained exactly by default, and whose counts a machine keeps.
 const fewSpins = 12
 
+// surelyFitted is the most spins whose parity exact training does not miss.
+const surelyFitted = 8
+
 const mostDefaultHidden = 2048
 
 func exactSettings(visible, seed int) rbm.Settings {
 	starts := 4
-	if visible <= 8 {
+	if visible <= surelyFitted {
 		starts = 8
 	}
 	return rbm.Settings{Method: rbm.Exact, Hidden: 2 * visible, Starts: starts, Updates: 600 * starts, Batch: 1, Steps: 1, Spread: 0.5, Penalty: 1e-4, Seed: uint64(seed)}
@@ -249,7 +252,7 @@ func (m *Model) Summary() string {
 		loss = "negative log-likelihood"
 	}
 	text += fmt.Sprintf("After %s the %s is %s in training and %s on test rows.", Count(max(run.Update, last.Update), "update"), loss, Fixed(last.Train, 3), Fixed(last.Test, 3))
-	if m.Visible > fewSpins && run.Likelihood() && run.Outcome == rbm.Finished && last.Test > 0.999*math.Ln2*float64(m.Visible) {
+	if m.Visible > surelyFitted && run.Likelihood() && run.Outcome == rbm.Finished && last.Test > 0.999*math.Ln2*float64(m.Visible) {
 		text += " That is no better than guessing: if the data hold only many-body parities, train on fewer sites, by the default method."
 	}
 	return text
